@@ -1,0 +1,1 @@
+"""Rulewright: tabletop role-playing games, played by the book with the odds in view."""

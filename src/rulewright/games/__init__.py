@@ -1,0 +1,1 @@
+"""The games that ship with Rulewright, found through the `rulewright.games` entry points."""

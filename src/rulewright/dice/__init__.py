@@ -1,0 +1,1 @@
+"""The dice language: notation, rolling and exact odds."""

@@ -1,0 +1,106 @@
+"""Actions: typed requests, each with its rule."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from msgspec.structs import replace
+
+from rulewright.engine.entities import Ref, Value
+from rulewright.engine.fields import Option, references
+from rulewright.engine.play import Play, Result
+from rulewright.engine.world import Character, Square, World
+
+Options = Mapping[str, Sequence[Option]]
+
+
+class Action(Value):
+    """Subclass with an explicit `tag`. The fields give the form, the API's schema and validation."""
+
+    group: ClassVar[str] = "Other"
+    """The heading it is offered under."""
+
+    main: ClassVar[bool] = False
+    """Shown without opening its group."""
+
+    has_form: ClassVar[bool] = False
+    """A tap opens its form, because its defaults are unlikely to be what is wanted."""
+
+    for_gm: ClassVar[bool] = False
+
+    def label(self, world: World) -> str:
+        raise NotImplementedError
+
+    def note(self, world: World) -> str:
+        """A few words beside the label, such as the cost."""
+        return ""
+
+    def options(self, world: World) -> Options:
+        """The values that fields may take. A form leaves out a field with fewer than two."""
+        return {}
+
+    def barred(self, world: World) -> str | None:
+        """Why the book forbids this now. The GM may allow it anyway, so the rule must still run."""
+        return None
+
+    def impossible(self, world: World) -> str | None:
+        """Why the rule could not run at all."""
+        return None
+
+    def route(self, world: World) -> Sequence[Square]:
+        """The squares to draw on the map while this is being considered."""
+        return ()
+
+    def rule(self, play: Play) -> Result:
+        raise NotImplementedError
+
+
+class Act(Action):
+    """An action by one character. Call its target, if it has one, `target`."""
+
+    actor: Ref
+
+
+A = TypeVar("A", bound=Action)
+
+
+def by_name(characters: Iterable[Character]) -> list[Option]:
+    return [Option(each.id, each.name) for each in characters]
+
+
+def actor_of(action: Action) -> str | None:
+    return action.actor if isinstance(action, Act) else None
+
+
+def _strays(action: Action, world: World) -> Iterator[tuple[str, Sequence[Option]]]:
+    for field, options in action.options(world).items():
+        value, allowed = getattr(action, field), [option.value for option in options]
+        several = isinstance(value, tuple) and all(isinstance(each, str) for each in value)
+        if several and len(set(value)) == len(value) and all(each in allowed for each in value):
+            continue
+        if value not in allowed:
+            yield field, options
+
+
+def invalid(action: Action, world: World) -> str | None:
+    """Why this action makes no sense in this world, whatever the GM allows."""
+    for id in references(action):
+        if (named := world.find(Character, id)) is None or named.retired:
+            return f"There is no character with the id {id!r} at this table."
+    if reason := action.impossible(world):
+        return reason
+    for field, options in _strays(action, world):
+        if not options:
+            return f"There is no {field} to choose for this."
+        return f"The {field} must be one of: {', '.join(option.label for option in options)}."
+    return None
+
+
+def fitted(action: A, world: World, **wanted: Any) -> A:
+    """The action with `wanted` values, and the first option in any field whose value is not one."""
+    action = replace(action, **wanted)
+    for _ in action.__struct_fields__:
+        stray = next(((field, options) for field, options in _strays(action, world) if options), None)
+        if stray is None:
+            break
+        action = replace(action, **{stray[0]: stray[1][0].value})
+    return action

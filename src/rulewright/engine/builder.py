@@ -1,0 +1,80 @@
+"""Making a character: a game's builder is a function from the choices so far to a plan."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, Literal
+
+from rulewright.engine.entities import Value
+from rulewright.engine.fields import Option
+from rulewright.engine.world import Character
+
+Picks = Mapping[str, Any]
+
+
+class Choice(Value):
+    """One decision. A "ladder" is climbed rung by rung; each option's note is its cost."""
+
+    key: str
+    label: str
+    value: Any
+    options: Sequence[Option]
+    style: Literal["list", "ladder"] = "list"
+    favour: int = 1
+    """How much a random character likes to climb this ladder."""
+
+    def rung(self, offset: int) -> Option | None:
+        index = [option.value for option in self.options].index(self.value) + offset
+        return self.options[index] if 0 <= index < len(self.options) else None
+
+
+class Stage(Value):
+    title: str
+    help: str
+    choices: Sequence[Choice]
+
+
+class Budget(Value):
+    name: str
+    spent: int
+    total: int
+
+
+class Plan(Value):
+    """Where the choices so far stand. The character may be made once there are no problems."""
+
+    stages: Sequence[Stage]
+    budgets: Sequence[Budget]
+    problems: Sequence[str]
+    character: Character
+
+
+Builder = Callable[[Picks], Plan]
+
+
+def picked(picks: Picks, key: str, allowed: Sequence[Any], default: Any, problems: list[str]) -> Any:
+    """The value chosen for `key`. One that is not allowed is a problem, and gives the default."""
+    value = picks.get(key, default)
+    if type(value) is type(default) and value in allowed:
+        return value
+    problems.append(f"{key} cannot be {value!r}: choose from {', '.join(map(str, allowed))}.")
+    return default
+
+
+def random_picks(builder: Builder, rng: Random) -> dict[str, Any]:
+    """Stage by stage, choose from each list; then climb ladders until nothing more can be afforded."""
+    picks: dict[str, Any] = {}
+    while True:
+        choices = [choice for stage in builder(picks).stages for choice in stage.choices]
+        if unmade := [each for each in choices if each.style == "list" and each.key not in picks]:
+            open_options = [option for option in unmade[0].options if not option.barred]
+            picks[unmade[0].key] = rng.choice(open_options).value
+            continue
+        rungs = [
+            (choice, rung)
+            for choice in choices
+            if choice.style == "ladder" and choice.favour and (rung := choice.rung(1)) and not rung.barred
+        ]
+        if not rungs:
+            return picks
+        [(choice, rung)] = rng.choices(rungs, [choice.favour for choice, _ in rungs])
+        picks[choice.key] = rung.value

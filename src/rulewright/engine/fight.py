@@ -1,0 +1,185 @@
+"""A fight: who is in it, whose turn it is, and the steps between turns."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine.actions import Action, Options, by_name
+from rulewright.engine.entities import Ref
+from rulewright.engine.events import Heading
+from rulewright.engine.play import Play
+from rulewright.engine.world import Character, Piece, World
+
+
+class Fight(Piece, kw_only=True):
+    """A game subclasses this with its own round. Whose turn it is, is state, never a loop in a rule."""
+
+    fighters: tuple[str, ...] = ()
+    round: int = 0
+    turn: str | None = None
+    queue: tuple[str, ...] = ()
+    """Those whose turns come next."""
+
+    @property
+    def cast(self) -> list[Character]:
+        character = self.world.character
+        return [character(id) for id in self.fighters]
+
+    @property
+    def standing_sides(self) -> list[str]:
+        return list(dict.fromkeys([each.side for each in self.cast if not each.is_down]))
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.standing_sides) < 2
+
+    def acting(self) -> Sequence[Character]:
+        """Whose decision the fight is waiting for."""
+        return [self.world.character(self.turn)] if self.turn else []
+
+    def upkeep(self) -> Action | None:
+        """The step to take now, or None if somebody must decide."""
+        raise NotImplementedError
+
+    def headline(self) -> str:
+        return f"Round {self.round}"
+
+    def admit(self, play: Play, character: Character) -> None:
+        """Add a fighter, last in the order. Nobody's turn changes."""
+        character.hidden = False
+        self.fighters += (character.id,)
+        if self.round:
+            self.queue += (character.id,)
+        if (ground := self.world.map) and character.at is None:
+            ground.place(character)
+
+    def release(self, play: Play, character: Character) -> None:
+        """Take a fighter out, with their wounds. Nobody else's turn changes."""
+        self.fighters = without(self.fighters, character.id)
+        self.queue = without(self.queue, character.id)
+        if self.turn == character.id:
+            self.turn = None
+
+    def finish(self, play: Play) -> None:
+        for character in self.cast:
+            self.release(play, character)
+
+
+def without(ids: tuple[str, ...], id: str) -> tuple[str, ...]:
+    return tuple(each for each in ids if each != id)
+
+
+def start_fight(play: Play, fighters: Sequence[str]) -> Fight:
+    fight = play.world.add(play.world.game.fight(id="fight"))
+    play.tell(Heading(None, "A fight begins"))
+    for character in play.world.cast:
+        if character.id in fighters:
+            fight.admit(play, character)
+    return fight
+
+
+def next_step(world: World) -> Action | None:
+    """What happens next without anybody deciding."""
+    if (fight := world.fight) is None:
+        return None
+    return EndFight() if fight.is_over else fight.upkeep()
+
+
+class StartFight(Action, tag="start-fight"):
+    group, main, has_form, for_gm = "Fight", True, True, True
+
+    fighters: tuple[Ref, ...]
+
+    def label(self, world: World) -> str:
+        return "Start a fight"
+
+    def options(self, world: World) -> Options:
+        return {"fighters": by_name(world.cast)}
+
+    def impossible(self, world: World) -> str | None:
+        if world.fight:
+            return "A fight is already under way."
+        if len({each.side for each in map(world.character, self.fighters) if not each.is_down}) < 2:
+            return "A fight needs someone standing on each of two sides."
+        return None
+
+    def rule(self, play: Play) -> None:
+        start_fight(play, self.fighters)
+
+
+class DuringFight(Action):
+    """What the GM does to a fight that is under way."""
+
+    group, for_gm = "Fight", True
+
+    def impossible(self, world: World) -> str | None:
+        return None if world.fight else "There is no fight."
+
+
+class EndFight(DuringFight, tag="end-fight"):
+    def label(self, world: World) -> str:
+        return "End the fight"
+
+    def rule(self, play: Play) -> None:
+        fight = play.world.get(Fight, "fight")
+        match fight.standing_sides:
+            case [side]:
+                play.tell(Heading(None, "The fight is over. Victory: {}", (side,)))
+            case _:
+                play.tell(Heading(None, "The fight is over"))
+        fight.finish(play)
+        play.world.remove(fight)
+
+
+class JoinFight(DuringFight, tag="join-fight"):
+    has_form = True
+
+    who: Annotated[Ref, Meta(title="Who joins")]
+
+    def label(self, world: World) -> str:
+        return f"Bring {world.character(self.who).name} into the fight"
+
+    def options(self, world: World) -> Options:
+        fighters = world.get(Fight, "fight").fighters
+        return {"who": by_name(each for each in world.cast if each.id not in fighters)}
+
+    def rule(self, play: Play) -> None:
+        who = play.world.character(self.who)
+        play.say(who, "{who} joins the fight.")
+        play.world.get(Fight, "fight").admit(play, who)
+
+
+class LeaveFight(DuringFight, tag="leave-fight"):
+    has_form = True
+
+    who: Annotated[Ref, Meta(title="Who leaves")]
+
+    def label(self, world: World) -> str:
+        return f"Take {world.character(self.who).name} out of the fight"
+
+    def options(self, world: World) -> Options:
+        return {"who": by_name(world.get(Fight, "fight").cast)}
+
+    def rule(self, play: Play) -> None:
+        who = play.world.character(self.who)
+        play.say(who, "{who} leaves the fight.")
+        play.world.get(Fight, "fight").release(play, who)
+
+
+FIGHT_ACTIONS = (StartFight, EndFight, JoinFight, LeaveFight)
+
+
+def fight_offers(world: World) -> list[Action]:
+    if (fight := world.fight) is None:
+        return [StartFight(ready_to_fight(world))]
+    outside = [each for each in world.cast if each.id not in fight.fighters]
+    return [
+        *(JoinFight(each.id) for each in outside[:1]),
+        *(LeaveFight(id) for id in fight.fighters[-1:]),
+        EndFight(),
+    ]
+
+
+def ready_to_fight(world: World) -> tuple[str, ...]:
+    return tuple(each.id for each in world.cast if not each.is_down and not each.hidden)

@@ -1,0 +1,169 @@
+"""The map: a square grid on which a diagonal counts as one. Without a map, everyone stands on a line."""
+
+import heapq
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from rulewright.engine.entities import Value
+from rulewright.engine.world import Character, Piece, Square
+
+DIRECTIONS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
+
+
+class Terrain(Value):
+    """A kind of square. `cover` is in the game's own terms, and higher is better."""
+
+    code: str
+    name: str
+    cost: int | None = 1
+    """To enter it; None if nobody can."""
+    opaque: bool = False
+    cover: int = 0
+    height: int = 0
+
+
+OPEN = Terrain(".", "Open ground")
+WALL = Terrain("#", "Wall", cost=None, opaque=True)
+DIFFICULT = Terrain("~", "Difficult ground", cost=2)
+
+
+class Route(NamedTuple):
+    cost: int
+    squares: tuple[Square, ...]
+    """Each square entered, in order."""
+
+
+def apart(one: Square, other: Square) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def heading(start: Square, end: Square) -> Square:
+    """The nearest of the eight directions."""
+    across, down, far = end[0] - start[0], end[1] - start[1], apart(start, end) or 1
+    return round(across / far), round(down / far)
+
+
+def shifted(square: Square, direction: Square, times: int = 1) -> Square:
+    return square[0] + direction[0] * times, square[1] + direction[1] * times
+
+
+def between(start: Square, end: Square) -> list[Square]:
+    """The squares on the straight line, less both ends. It is the same from either end."""
+    if end < start:
+        return between(end, start)[::-1]
+    far = apart(start, end)
+    along = [
+        [(2 * (a * far + (b - a) * n) + far) // (2 * far) for n in range(1, far)]
+        for a, b in zip(start, end, strict=True)
+    ]
+    return list(zip(along[0], along[1], strict=True))
+
+
+class Map(Piece, kw_only=True, tag="map"):
+    rows: tuple[str, ...]
+    """A terrain's code for each square."""
+    picture: str = ""
+
+    @property
+    def size(self) -> Square:
+        return len(self.rows[0]), len(self.rows)
+
+    def holds(self, square: Square) -> bool:
+        return 0 <= square[0] < len(self.rows[0]) and 0 <= square[1] < len(self.rows)
+
+    def terrain(self, square: Square) -> Terrain:
+        if not self.holds(square):
+            return WALL
+        return self.world.game.terrain_by_code.get(self.rows[square[1]][square[0]], OPEN)
+
+    def occupants(self) -> dict[Square, Character]:
+        """Those in the way: the hidden and the fallen are not."""
+        present = fight.cast if (fight := self.world.fight) else self.world.cast
+        return {each.at: each for each in present if each.at and not each.hidden and not each.is_down}
+
+    def is_free(self, square: Square) -> bool:
+        return self.terrain(square).cost is not None and square not in self.occupants()
+
+    def steps_from(self, square: Square) -> Iterator[tuple[Square, int]]:
+        """Each neighbour and its cost. Nobody squeezes between two walls that meet at a corner."""
+        for across, down in DIRECTIONS:
+            to = square[0] + across, square[1] + down
+            if (cost := self.terrain(to).cost) is None:
+                continue
+            corners = (to[0], square[1]), (square[0], to[1])
+            if not (across and down and all(self.terrain(each).cost is None for each in corners)):
+                yield to, cost
+
+    def routes(
+        self, mover: Character, allowance: int, *, avoid: Collection[Square] = (), aloft: bool = False
+    ) -> dict[Square, Route]:
+        """The cheapest way to each square in reach. One may pass a friend but not stop on anyone."""
+        assert mover.at is not None
+        occupants = self.occupants()
+        found: dict[Square, Route] = {}
+        frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, mover.at, ())]
+        while frontier:
+            cost, diagonals, square, squares = heapq.heappop(frontier)
+            if square in found:
+                continue
+            found[square] = Route(cost, squares)
+            for to, price in self.steps_from(square):
+                spent = cost + (1 if aloft else price)
+                foe = to in occupants and occupants[to].side != mover.side and not aloft
+                if spent <= allowance and to not in found and to not in avoid and not foe:
+                    slant = diagonals + (to[0] != square[0] and to[1] != square[1])
+                    heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
+        return {to: route for to, route in found.items() if to != mover.at and to not in occupants}
+
+    def costs_to(self, goals: Sequence[Square]) -> dict[Square, int]:
+        """From every square, the cost of the way round the walls to the nearest goal."""
+        costs: dict[Square, int] = {}
+        frontier = sorted((0, goal) for goal in goals)
+        while frontier:
+            cost, square = heapq.heappop(frontier)
+            if square not in costs:
+                costs[square] = cost
+                for to, price in self.steps_from(square):
+                    if to not in costs:
+                        heapq.heappush(frontier, (cost + price, to))
+        return costs
+
+    def in_sight(self, start: Square, end: Square) -> bool:
+        return not any(self.terrain(square).opaque for square in between(start, end))
+
+    def cover(self, start: Square, end: Square) -> int:
+        """The best cover for `end`. One shoots over cover that is next to oneself, but not to the target."""
+        line = [each for each in between(start, end) if apart(start, each) > 1 or apart(each, end) == 1]
+        return max(self.terrain(square).cover for square in (*line, end))
+
+    def place(self, character: Character) -> None:
+        """Stand a newcomer by their side, or at one end of the map. A full map leaves them off it."""
+        width, height = self.size
+        friends = [each.at for each in self.occupants().values() if each.side == character.side]
+        near = (friends and friends[0]) or (width // 4 if character.pc else width * 3 // 4, height // 2)
+        taken = self.occupants()
+        squares = product(range(width), range(height))
+        free = [each for each in squares if each not in taken and self.terrain(each).cost is not None]
+        character.at = min(free, key=lambda at: (apart(at, near), abs(at[0] - near[0])), default=None)
+        character.facing = (1, 0) if near[0] < width // 2 else (-1, 0)
+
+
+def distance(one: Character, other: Character) -> int:
+    """In squares. With no map it is the gap along the line, and at least 1."""
+    if one.at and other.at:
+        return apart(one.at, other.at)
+    return abs(one.line - other.line) or 1
+
+
+def face(who: Character, other: Character) -> None:
+    if who.at and other.at and who.at != other.at:
+        who.facing = heading(who.at, other.at)
+
+
+def is_behind(attacker: Character, target: Character) -> bool:
+    """Whether the map puts the attacker in the rear three of the target's eight directions."""
+    if not (attacker.at and target.at):
+        return False
+    across, down = heading(target.at, attacker.at)
+    return across * target.facing[0] + down * target.facing[1] < 0

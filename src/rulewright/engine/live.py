@@ -1,0 +1,224 @@
+"""The live driver: runs a rule from a tape, and abandons it where the tape runs out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random, SystemRandom
+from typing import Any, Protocol, TypeVar
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from rulewright.engine.entities import Value
+from rulewright.engine.events import Event, Tally
+from rulewright.engine.modifiers import Extra
+from rulewright.engine.play import Play, RuleFault
+from rulewright.engine.questions import Question
+from rulewright.engine.readings import Reading, Total
+from rulewright.engine.tape import Answered, Entry, Key, Tape, Thrown, question_key, roll_key
+from rulewright.engine.world import Character, World, id_of
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def plain(value: object) -> Any:
+    """A value as it comes back from JSON, with lists for tuples."""
+    return json.decode(json.encode(value))
+
+
+class DiceNeed(Struct, frozen=True):
+    """Dice that nobody has thrown yet. A pool that grew needs only the rest."""
+
+    key: Key
+    sides: int
+    count: int
+    kept: tuple[int, ...]
+    total_will_do: bool
+
+    def thrown(self, faces: Sequence[int] = (), total: int | None = None, *, typed: bool) -> Thrown:
+        return Thrown(self.key, self.sides, len(self.kept) + self.count, (*self.kept, *faces), total, typed)
+
+
+class AnswerNeed(Struct, frozen=True):
+    """A question, worded while the rule stood at it."""
+
+    key: Key
+    text: str
+    options: tuple[tuple[Any, str], ...]
+    """Each as JSON holds it, with its label."""
+    usual: int
+    routine: bool
+    may_stand: bool
+    sealed: bool
+    past: Tape
+    """What the rule has used so far, less sealed answers: all that its options' odds may know."""
+
+    def answered(self, index: int, *, by_hand: bool) -> Answered:
+        return Answered(self.key, self.text, self.options[index][0], by_hand)
+
+
+Need = DiceNeed | AnswerNeed
+
+
+class Waiting(Exception):
+    """The rule cannot go on. Roll it back, and run it again once the tape has more."""
+
+    def __init__(self, *needs: Need) -> None:
+        self.needs = needs
+
+
+class Hands(Protocol):
+    """Supplies at once what no person has to, and None for the rest."""
+
+    def dice(self, need: DiceNeed) -> Thrown | None: ...
+
+    def answer(self, need: AnswerNeed, question: Question[Any]) -> Answered | None: ...
+
+
+class Line(Value):
+    """An event in words, with the dice rolled since the one before."""
+
+    kind: str
+    text: str
+    actor: str | None = None
+    tallies: tuple[Tally, ...] = ()
+    dice: tuple[Thrown, ...] = ()
+    to: tuple[str, ...] | None = None
+    """The characters whose players hear it, besides the GM; None for everyone."""
+
+
+class Live(Play):
+    def __init__(
+        self,
+        world: World,
+        hands: Hands,
+        tape: Tape = (),
+        extras: Sequence[Extra] = (),
+        *,
+        secret: bool = False,
+        rng: Random | None = None,
+    ) -> None:
+        super().__init__(world, extras, secret=secret)
+        self.entries = {entry.key: entry for entry in tape}
+        self.used: dict[Key, Entry] = {}
+        self.lines: list[Line] = []
+        self.lapsed = False
+        """Whether an answer on the tape no longer fitted its question."""
+        self._hands = hands
+        self._rng = rng or SystemRandom()
+        self._untold: list[Thrown] = []
+        self._sealed_past: Tape | None = None
+
+    @property
+    def tape(self) -> Tape:
+        return tuple(self.entries.values())
+
+    def _claim(self, key: Key) -> Entry | None:
+        if key in self.used:
+            raise RuleFault(
+                f"{key.why!r} comes up twice in one action for the same characters. Pass `repeat=` to "
+                "`roll`, give the question an `about`, or queue the second with `then`."
+            )
+        return self.entries.get(key)
+
+    def _throw(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        why: str,
+        against: Character | None,
+        repeat: int,
+        read: Reading[Any],
+    ) -> Any:
+        if count == 0:
+            return read.read(())
+        key = roll_key(who, why, against, (*self._attempts, repeat))
+        earlier, total_will_do = self._claim(key), isinstance(read, Total)
+        if not isinstance(earlier, Thrown) or earlier.sides != sides:
+            earlier = Thrown(key, sides, 0)
+        if earlier.count == count and (earlier.total is None or total_will_do):
+            thrown: Thrown | None = earlier
+        elif len(earlier.faces) >= count:
+            thrown = self._resized(earlier, count)
+        else:
+            need = DiceNeed(
+                key, sides, count - len(earlier.faces), earlier.faces, total_will_do and not earlier.faces
+            )
+            if (thrown := self._hands.dice(need)) is None:
+                raise Waiting(need)
+            thrown = replace(thrown, typed=thrown.typed or (earlier.typed and bool(earlier.faces)))
+        assert thrown is not None
+        self.entries[key] = self.used[key] = thrown
+        self._untold.append(replace(thrown, faces=thrown.faces[:count]))
+        return read.read(thrown.shown)
+
+    def _resized(self, earlier: Thrown, count: int) -> Thrown:
+        """A pool that shrinks sets dice aside at random: real ones are often typed in best first."""
+        faces = earlier.faces
+        if count < earlier.count:
+            kept = sorted(self._rng.sample(range(earlier.count), count))
+            aside = [index for index in range(len(faces)) if index not in kept]
+            faces = tuple(faces[index] for index in kept + aside)
+        return replace(earlier, count=count, faces=faces)
+
+    def ask(self, question: Question[T]) -> T:
+        options = list(question.options())
+        if len(options) == 1:
+            return options[0]
+        key, text, values = question_key(question, self._attempts), question.text(), plain(options)
+        entry = self._claim(key)
+        if not (isinstance(entry, Answered) and entry.question == text and entry.answer in values):
+            if self.entries.pop(key, None) and isinstance(entry, Answered):
+                self.lapsed |= entry.by_hand
+            need = AnswerNeed(
+                key,
+                text,
+                tuple(zip(values, map(question.label, options), strict=True)),
+                options.index(question.usual()),
+                question.routine,
+                question.may_stand,
+                self._sealed_past is not None,
+                tuple(self.used.values()) if self._sealed_past is None else self._sealed_past,
+            )
+            if (entry := self._hands.answer(need, question)) is None:
+                raise Waiting(need)
+        self.entries[key] = self.used[key] = entry
+        chosen: int = values.index(entry.answer)
+        return options[chosen]
+
+    def ask_all(self, questions: Iterable[Question[T]]) -> list[T]:
+        self._sealed_past = tuple(self.used.values())
+        try:
+            return super().ask_all(questions)
+        finally:
+            self._sealed_past = None
+
+    def each(self, items: Iterable[U], rule: Callable[[U], T]) -> list[T]:
+        results: list[T] = []
+        needs: list[Need] = []
+        mark = self.world.mark()
+        for item in items:
+            try:
+                results.append(rule(item))
+            except Waiting as waiting:
+                needs += waiting.needs
+            if self.world.mark() != mark:
+                raise RuleFault(
+                    "A rule inside `each` changed an entity. Return the result, and apply it after."
+                )
+        if needs:
+            raise Waiting(*needs)
+        return results
+
+    def tell(self, event: Event, to: Sequence[Character] | None = None) -> None:
+        audience = () if self.secret else None if to is None else tuple(each.id for each in to)
+        actor = id_of(event.who)
+        self.lines.append(
+            Line(event.kind, event.text(), actor, tuple(event.tallies()), tuple(self._untold), audience)
+        )
+        self._untold = []
+
+    def tell_loose_dice(self) -> None:
+        """Show dice that no event has, so that none is ever rolled unseen."""
+        if self._untold:
+            self.say(None, "Rolled for {}.", ", ".join(dict.fromkeys(each.key.why for each in self._untold)))

@@ -1,0 +1,23 @@
+"""Modifiers keep their names, so that any total can be explained."""
+
+from rulewright.engine.entities import Ref, Value
+from rulewright.engine.world import Rating, Words
+
+Modifiers = tuple[tuple[str, int], ...]
+"""Named parts of a sum, written as one literal: `(("Agility", hero.agility), ("Wounded", -1))`."""
+
+
+def total(modifiers: Modifiers) -> int:
+    return sum([value for _, value in modifiers])
+
+
+def negated(modifiers: Modifiers) -> Modifiers:
+    return tuple((name, -value) for name, value in modifiers)
+
+
+class Extra(Value):
+    """A free-form modifier that the table adds to one character's roll in one action."""
+
+    who: Ref
+    value: Rating
+    name: Words = ""

@@ -1,0 +1,194 @@
+"""The odds driver: runs a rule once for each branch, rolling back between."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from rulewright.engine.actions import Action
+from rulewright.engine.entities import Change
+from rulewright.engine.live import plain
+from rulewright.engine.modifiers import Extra
+from rulewright.engine.play import Play, RuleFault
+from rulewright.engine.questions import Question
+from rulewright.engine.readings import Reading, ways
+from rulewright.engine.tape import Answered, Key, Tape, Thrown, question_key, roll_key
+from rulewright.engine.world import Character, World
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+MOST_BRANCHES = 20_000
+MOST_DEPTH = 60
+
+
+class OverBudget(Exception):
+    """The rule has too many branches, or too long a one, to enumerate."""
+
+
+class Outcome(NamedTuple):
+    result: Any
+    changes: tuple[Change, ...]
+    queued: tuple[Action, ...]
+
+
+class _Fork:
+    """A point where the rule branches: weighted values, and which one the present run takes."""
+
+    __slots__ = "branches", "out_of", "taken"
+
+    def __init__(self, branches: Sequence[tuple[Any, int | Fraction]], out_of: int | Fraction) -> None:
+        self.branches, self.out_of, self.taken = branches, out_of, 0
+
+
+class Odds(Play):
+    """Questions take the default tactic's answer. `given` fixes what has already happened."""
+
+    def __init__(
+        self,
+        world: World,
+        extras: Sequence[Extra] = (),
+        *,
+        given: Tape = (),
+        merge: bool = True,
+        budget: int = MOST_BRANCHES,
+    ) -> None:
+        super().__init__(world, extras)
+        self.assumed: dict[str, str] = {}
+        """By character, the routine answer that the odds took for granted."""
+        self.involved: dict[str, None] = {}
+        """Everyone who rolled, was rolled against or was asked."""
+        self._given = {entry.key: entry for entry in given}
+        self._unmet: set[Key] = set()
+        self._merge, self._budget = merge, budget
+        self._forks: list[_Fork] = []
+        self._depth = 0
+
+    def outcomes(self, rule: Callable[[Play], Any]) -> dict[Outcome, Fraction]:
+        """Every way that the rule can end, merged by result and state. Raises `OverBudget`."""
+
+        def from_the_top() -> Any:
+            self._unmet = set(self._given)
+            return rule(self)
+
+        return self._explore(from_the_top)
+
+    def _explore(self, rule: Callable[[], Any]) -> dict[Outcome, Fraction]:
+        outer = self._forks, self._depth
+        forks: list[_Fork] = []
+        mark, queued = self.world.mark(), len(self.queued)
+        found: dict[Outcome, Fraction] = {}
+        try:
+            while True:
+                self._budget -= 1
+                if self._budget < 0:
+                    raise OverBudget
+                self._forks, self._depth = forks, 0
+                outcome = Outcome(rule(), self.world.changes(mark), tuple(self.queued[queued:]))
+                self.world.rollback(mark)
+                del self.queued[queued:]
+                weight: int | Fraction = 1
+                out_of: int | Fraction = 1
+                for fork in forks:
+                    weight *= fork.branches[fork.taken][1]
+                    out_of *= fork.out_of
+                found[outcome] = found.get(outcome, 0) + Fraction(weight, out_of)
+                while forks and forks[-1].taken == len(forks[-1].branches) - 1:
+                    forks.pop()
+                if not forks:
+                    return found
+                forks[-1].taken += 1
+        finally:
+            self.world.rollback(mark)
+            self._forks, self._depth = outer
+
+    def _branch(self, fork: Callable[[], _Fork]) -> Any:
+        if self._depth == len(self._forks):
+            if self._depth >= MOST_DEPTH:
+                raise OverBudget
+            new = fork()
+            self._forks.append(new)
+        here = self._forks[self._depth]
+        self._depth += 1
+        return here.branches[here.taken][0]
+
+    def _throw(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        why: str,
+        against: Character | None,
+        repeat: int,
+        read: Reading[Any],
+    ) -> Any:
+        for each in filter(None, (who, against)):
+            self.involved[each.id] = None
+        if self._unmet:
+            key = roll_key(who, why, against, (*self._attempts, repeat))
+            if isinstance(thrown := self._given.get(key), Thrown):
+                self._unmet.discard(key)
+                return read.read(thrown.shown)
+        if read.work(count, sides) > MOST_BRANCHES:
+            raise OverBudget
+        return self._branch(lambda: _Fork(ways(read, count, sides), sides**count))
+
+    def ask(self, question: Question[T]) -> T:
+        if self._unmet:
+            key = question_key(question, self._attempts)
+            if isinstance(answered := self._given.get(key), Answered):
+                self._unmet.discard(key)
+                return next(each for each in question.options() if plain(each) == answered.answer)
+        answer = self.world.game.tactic().answer(question)
+        if question.who:
+            self.involved[question.who.id] = None
+            if question.routine and question.who.id not in self.assumed:
+                self.assumed[question.who.id] = question.label(answer)
+        return answer
+
+    def _merged(self, rule: Callable[[], T], *, decided_only: bool = False) -> T:
+        def fork() -> _Fork:
+            outcomes = self._explore(rule)
+            if not decided_only:
+                return _Fork(list(outcomes.items()), 1)
+            if any(outcome.changes for outcome in outcomes):
+                raise RuleFault("An attempt inside `until` changed an entity. Return a result instead.")
+            decided = [
+                (outcome, chance) for outcome, chance in outcomes.items() if outcome.result is not None
+            ]
+            if not decided:
+                raise RuleFault("An attempt inside `until` can never decide.")
+            return _Fork(decided, sum(chance for _, chance in decided))
+
+        outcome: Outcome = self._branch(fork)
+        self.world.apply(outcome.changes)
+        self.queued += outcome.queued
+        return outcome.result  # type: ignore[no-any-return]
+
+    def _step(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
+        if self._unmet or not self._merge:
+            return rule(self, *args, **named)
+        return self._merged(lambda: rule(self, *args, **named))
+
+    def each(self, items: Iterable[U], rule: Callable[[U], T]) -> list[T]:
+        return [self._step(lambda _, item: rule(item), item) for item in items]
+
+    def until(self, attempt: Callable[[], T | None]) -> T:
+        number = 0
+        while any(key.repeat[: len(self._attempts) + 1] == (*self._attempts, number) for key in self._unmet):
+            unmet = len(self._unmet)
+            if (decided := self._attempt(attempt, number)) is not None:
+                return decided
+            number += 1
+            if len(self._unmet) == unmet:
+                break
+        decided = self._merged(lambda: self._attempt(attempt, number), decided_only=True)
+        assert decided is not None
+        return decided
+
+
+def chances(world: World, rule: Callable[[Play], T]) -> dict[T, Fraction]:
+    """The exact chance of each result of a rule."""
+    found: dict[T, Fraction] = {}
+    for outcome, chance in Odds(world).outcomes(rule).items():
+        found[outcome.result] = found.get(outcome.result, 0) + chance
+    return found

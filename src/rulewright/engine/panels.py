@@ -1,0 +1,62 @@
+"""The few blocks that a game's sheets and panels are made of. A game has no HTML."""
+
+from collections.abc import Sequence
+
+from rulewright.engine.actions import Action
+from rulewright.engine.entities import Value
+from rulewright.engine.modifiers import Modifiers, total
+
+
+class Text(Value):
+    text: str
+
+
+class Figure(Value):
+    """A named value. `parts` explain a derived one; `action` is what a tap on it begins."""
+
+    name: str
+    value: int | str
+    parts: Modifiers = ()
+    action: Action | None = None
+
+
+def derived(name: str, parts: Modifiers) -> Figure:
+    return Figure(name, total(parts), parts)
+
+
+class Figures(Value):
+    figures: Sequence[Figure]
+
+
+class Row(Value):
+    cells: Sequence[int | str]
+    actions: Sequence[Action] = ()
+
+
+class Rows(Value):
+    head: Sequence[str]
+    rows: Sequence[Row]
+
+
+class Offers(Value):
+    actions: Sequence[Action]
+
+
+Block = Text | Figures | Rows | Offers
+
+
+class Panel(Value):
+    title: str
+    blocks: Sequence[Block]
+
+    def actions(self) -> list[Action]:
+        found: list[Action] = []
+        for block in self.blocks:
+            match block:
+                case Figures():
+                    found += [figure.action for figure in block.figures if figure.action]
+                case Rows():
+                    found += [action for row in block.rows for action in row.actions]
+                case Offers():
+                    found += block.actions
+        return found

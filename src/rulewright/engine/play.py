@@ -1,0 +1,171 @@
+"""Play: a rule's only door to dice, people and the log."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar, overload
+
+from rulewright.engine.entities import E, Entity, Value
+from rulewright.engine.events import Event, Told
+from rulewright.engine.modifiers import Extra, Modifiers
+from rulewright.engine.questions import Question
+from rulewright.engine.readings import TOTAL, Reading
+from rulewright.engine.world import Character, World
+
+if TYPE_CHECKING:
+    from rulewright.engine.actions import Action
+
+T = TypeVar("T")
+U = TypeVar("U")
+P = ParamSpec("P")
+
+MOST_ATTEMPTS = 1000
+
+
+class RuleFault(Exception):
+    """A mistake in a game's code, as opposed to bad input."""
+
+
+class Verdict(Value):
+    """How an action went for whoever took it."""
+
+    name: str
+    tone: Literal["good", "even", "bad"]
+
+
+SUCCESS = Verdict("success", "good")
+TIE = Verdict("tie", "even")
+FAILURE = Verdict("failure", "bad")
+
+Result = Verdict | tuple[tuple[str, Verdict], ...] | None
+"""What an action's rule returns: its verdict, one for each of several characters by id, or nothing."""
+
+
+class Play:
+    """Each driver (live, odds, sampling) is a subclass, and all run the same rules."""
+
+    def __init__(self, world: World, extras: Sequence[Extra] = (), *, secret: bool = False) -> None:
+        self.world = world
+        self.extras = extras
+        self.secret = secret
+        self.queued: list[Action] = []
+        self._attempts: tuple[int, ...] = ()
+
+    @overload
+    def roll(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        *,
+        why: str,
+        against: Character | None = None,
+        repeat: int = 0,
+    ) -> int: ...
+
+    @overload
+    def roll(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        *,
+        why: str,
+        against: Character | None = None,
+        repeat: int = 0,
+        read: Reading[T],
+    ) -> T: ...
+
+    def roll(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        *,
+        why: str,
+        against: Character | None = None,
+        repeat: int = 0,
+        read: Reading[Any] = TOTAL,
+    ) -> Any:
+        """Throw dice for `who`. No two rolls of an action may share who, why, against and repeat."""
+        return self._throw(who, count, sides, why, against, repeat, read)
+
+    def _throw(
+        self,
+        who: Character | None,
+        count: int,
+        sides: int,
+        why: str,
+        against: Character | None,
+        repeat: int,
+        read: Reading[Any],
+    ) -> Any:
+        raise NotImplementedError
+
+    def ask(self, question: Question[T]) -> T:
+        raise NotImplementedError
+
+    def ask_all(self, questions: Iterable[Question[T]]) -> list[T]:
+        """Ask in secret and all at once: nobody sees an answer until all are in."""
+        return self.each(questions, self.ask)
+
+    def each(self, items: Iterable[U], rule: Callable[[U], T]) -> list[T]:
+        """Independent rolls or questions, put to several seats at once. `rule` must change nothing."""
+        return [rule(item) for item in items]
+
+    def until(self, attempt: Callable[[], T | None]) -> T:
+        """Repeat an attempt that changes nothing until it returns something other than None."""
+        for number in range(MOST_ATTEMPTS):
+            if (decided := self._attempt(attempt, number)) is not None:
+                return decided
+        raise RuleFault(f"`until` was still undecided after {MOST_ATTEMPTS} attempts.")
+
+    def _attempt(self, attempt: Callable[[], T], number: int) -> T:
+        outer = self._attempts
+        self._attempts = (*outer, number)
+        try:
+            return attempt()
+        finally:
+            self._attempts = outer
+
+    def then(self, action: "Action") -> None:
+        """Queue a consequence, to run as an action of its own once this one is over."""
+        self.queued.append(action)
+
+    def tell(self, event: Event, to: Sequence[Character] | None = None) -> None:
+        """Tell everyone, or only the GM and whoever runs the characters in `to`."""
+
+    def say(self, who: Character | None, sentence: str, *details: object) -> None:
+        """Tell everyone a `Told` sentence."""
+        self.tell(Told(who, sentence, details))
+
+    def extra(self, who: Character) -> Modifiers:
+        """The table's free-form modifiers for this character. Add them to every roll."""
+        if not self.extras:
+            return ()
+        return tuple((each.name or "Extra", each.value) for each in self.extras if each.who == who.id)
+
+    def spawn(self, parent: Entity, child: E) -> E:
+        """Add an entity. Its id follows from its parent's, so a rerun gives the same one."""
+        number = 1
+        while f"{parent.id}-{number}" in self.world:
+            number += 1
+        child.__dict__.pop("world", None)
+        child.id = f"{parent.id}-{number}"
+        return self.world.add(child)
+
+    def _step(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
+        return rule(self, *args, **named)
+
+
+def step(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, P], T]:
+    """Let odds merge this helper's branches that end in the same result and state.
+
+    The result must be hashable, and the helper must change nothing but entities: a list that it
+    appended to would be silently wrong.
+    """
+
+    @wraps(rule)
+    def stepped(play: Play, /, *args: P.args, **named: P.kwargs) -> T:
+        return play._step(rule, *args, **named)
+
+    return stepped

@@ -1,0 +1,59 @@
+"""Choices that a rule cannot go on without."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from rulewright.engine.world import Character
+
+T = TypeVar("T")
+
+
+class Question(Struct, Generic[T]):
+    """A choice for whoever runs `who`; with None, for the GM, or any seat in a game without one.
+
+    Options are values that JSON can hold. An answer stands only while `text` is unchanged, so put
+    the figures that matter there.
+    """
+
+    why: ClassVar[str]
+    """Names this kind of question, for the tape and for standing answers."""
+
+    routine: ClassVar[bool] = False
+    """Takes the usual answer unless the seat has chosen to be asked."""
+
+    may_stand: ClassVar[bool] = False
+    """Whether "always answer this way" makes sense."""
+
+    who: Character | None
+
+    def about(self) -> str:
+        """Tells apart two questions of one kind put to one character in one action."""
+        return ""
+
+    def text(self) -> str:
+        raise NotImplementedError
+
+    def options(self) -> Sequence[T]:
+        raise NotImplementedError
+
+    def label(self, option: T) -> str:
+        return str(option)
+
+    def usual(self) -> T:
+        """The default tactic's answer."""
+        return self.options()[0]
+
+
+class YesOrNo(Question[bool]):
+    """Usually answered yes."""
+
+    may_stand = True
+    labels: ClassVar[tuple[str, str]] = ("Yes", "No")
+
+    def options(self) -> Sequence[bool]:
+        return True, False
+
+    def label(self, option: bool) -> str:
+        return self.labels[not option]

@@ -1,0 +1,24 @@
+"""Quick checks: one rule of a game, run from the command line with no campaign."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from rulewright.engine.entities import Value
+from rulewright.engine.play import Play
+
+
+class QuickCheck(Value):
+    """Each field is an option, described by its `Meta`. The docstring is the command's help."""
+
+    command: ClassVar[str]
+
+    def rule(self, play: Play) -> Hashable:
+        """Call the game's own rule, and return what the two reports need."""
+        raise NotImplementedError
+
+    def result(self, outcome: Any, faces: Sequence[int]) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def odds(self, chances: Mapping[Any, Fraction]) -> Mapping[str, Any]:
+        raise NotImplementedError

@@ -1,0 +1,116 @@
+"""What a rule can see: the characters, the fight, the map, the book's figures and the switches."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from msgspec import Meta
+
+from rulewright.engine.entities import Entities, Entity, Value
+
+if TYPE_CHECKING:
+    from rulewright.engine.fight import Fight
+    from rulewright.engine.game import Game
+    from rulewright.engine.grid import Map
+
+Square = tuple[int, int]
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Words = Annotated[str, Meta(max_length=200)]
+Rating = Annotated[int, Meta(ge=-99, le=99)]
+Count = Annotated[int, Meta(ge=0, le=999)]
+
+
+class Gauge(Value):
+    """A figure that goes up and down in play, such as hit points."""
+
+    name: str
+    value: int
+    maximum: int
+
+
+class Piece(Entity):
+    """An entity of a game, as opposed to the table's own records."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def world(self) -> "World": ...
+
+
+class Character(Piece, kw_only=True):
+    """Anyone who can act. A game adds its own fields, each with a default."""
+
+    overt: ClassVar[tuple[str, ...]] = ()
+    """The game's fields that anyone can see at a glance, even when figures are concealed."""
+
+    name: Name = "Nameless"
+    side: Name = "Foes"
+    pc: Annotated[bool, Meta(title="Player character")] = False
+    stock: Annotated[Words, Meta(title="Kind of creature")] = ""
+    place: Annotated[Count, Meta(title="Place round the table")] = 0
+    retired: bool = False
+    marks: Annotated[tuple[Name, ...], Meta(title="Other conditions", max_length=20)] = ()
+    at: Square | None = None
+    facing: Square = (0, 1)
+    line: Annotated[int, Meta(title="Position with no map", ge=-9999, le=9999)] = 0
+
+    @property
+    def is_down(self) -> bool:
+        """Out of the fight."""
+        raise NotImplementedError
+
+    @property
+    def is_hurt(self) -> bool:
+        raise NotImplementedError
+
+    def gauges(self) -> Sequence[Gauge]:
+        """The first is the one that measures health."""
+        return ()
+
+    def conditions(self) -> Sequence[str]:
+        return ()
+
+    def outline(self) -> Self:
+        """A stand-in made of what is overt. Override it to keep `is_hurt` and `is_down` true."""
+        shown = (*Character.__struct_fields__, *self.overt)
+        return type(self)(**{field: getattr(self, field) for field in shown})
+
+
+def id_of(character: Character | None) -> str | None:
+    return character.id if character else None
+
+
+def _in_table_order(character: Character) -> tuple[object, ...]:
+    name = re.sub(r"\d+", lambda number: number[0].zfill(6), character.name)
+    return not character.pc, character.place, name, character.id
+
+
+class World(Entities):
+    """One game's state."""
+
+    def __init__(self, game: "Game", entities: Iterable[Entity] = (), switches: Mapping[str, str] = {}):
+        super().__init__(entities)
+        self.game = game
+        self.switches = game.settle_switches(switches)
+        self.content: Any = game.content
+
+    @property
+    def fight(self) -> "Fight | None":
+        return self._by_id.get("fight")  # type: ignore[return-value]
+
+    @property
+    def map(self) -> "Map | None":
+        return self._by_id.get("map")  # type: ignore[return-value]
+
+    @property
+    def cast(self) -> list[Character]:
+        """Everyone not retired: players' characters in seat order, then the rest."""
+        present = (each for each in self if isinstance(each, Character) and not each.retired)
+        return sorted(present, key=_in_table_order)
+
+    def character(self, id: str) -> Character:
+        return self.get(Character, id)
+
+    def copy(self) -> "World":
+        return World(self.game, map(copy, self), self.switches)

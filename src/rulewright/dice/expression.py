@@ -1,0 +1,83 @@
+"""An expression, read once and then rolled or counted any number of times."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from random import Random
+
+from rulewright.dice import words
+from rulewright.dice.arithmetic import evaluate
+from rulewright.dice.errors import DiceError
+from rulewright.dice.parser import Parser
+from rulewright.dice.reader import Dialect
+from rulewright.dice.result import Roll
+from rulewright.dice.rolling import Roller
+from rulewright.dice.throws import GivenDice, Throw, at_random, checked
+from rulewright.dice.tree import Value
+
+_AT_RANDOM = at_random()
+
+
+class Expression:
+    """A roll as typed, already checked. Make one with `parse`."""
+
+    __slots__ = ("_place", "_root", "_round", "comment", "notes")
+
+    def __init__(self, text: str, dialect: Dialect | None) -> None:
+        parser = Parser(text, dialect)
+        first = parser.peek()
+        if not first:
+            raise DiceError("The expression is empty. Write a roll, such as 2d6+1.")
+        advantage = [] if first.isdigit() else words.read_advantage(parser)
+        start = parser.at
+        self._root = parser.roll()
+        self._place = parser.since(start)
+        self._round: Callable[[Value], int] = math.trunc if dialect is Dialect.AVRAE else math.floor
+        self.comment = ""
+        if parser.at < len(parser.text):
+            advantage += words.read_advantage(parser)
+            self.comment = words.read_comment(parser)
+        if advantage:
+            words.apply_advantage(parser, self._root, advantage)
+        self.notes = tuple(parser.notes)
+
+    def roll(self, throw: Throw | None = None) -> Roll:
+        """Roll it, at random or with the faces that `throw(count, faces)` gives.
+
+        `throw` is called once for each batch: a term's dice, then each round of rerolls or explosions.
+        It is never asked for no dice, and whatever it raises passes through.
+        """
+        roller = Roller(_AT_RANDOM if throw is None else checked(throw))
+        return Roll(self, self._round(evaluate(self._root, roller.total_of)), roller.record)
+
+    def __repr__(self) -> str:
+        return f"<Expression {self._place[0]}>"
+
+
+@lru_cache(maxsize=512)
+def parse(text: str, dialect: str | None = None) -> Expression:
+    """Read an expression, or raise `DiceError`. `dialect` is `roll20`, `foundry` or `avrae`."""
+    try:
+        known = None if dialect is None else Dialect(dialect.lower())
+    except ValueError:
+        raise DiceError(f"There is no dialect {dialect!r}. Choose one of {', '.join(Dialect)}.") from None
+    return Expression(text, known)
+
+
+def roll(
+    text: str, dialect: str | None = None, *, seed: int | None = None, dice: Iterable[int] | None = None
+) -> Roll:
+    """Roll an expression: at random, repeatably from a `seed`, or with the faces in `dice`.
+
+    >>> roll("2d20kh1+3", dice=[4, 17]).text
+    '2d20kh1 (~4~, 17)+3 = 20'
+    """
+    expression = parse(text, dialect)
+    if dice is None:
+        return expression.roll(None if seed is None else at_random(Random(seed)))
+    if seed is not None:
+        raise DiceError("A seed has no effect on dice already thrown. Give one or the other.")
+    given = GivenDice(dice)
+    result = expression.roll(given)
+    given.finish()
+    return result

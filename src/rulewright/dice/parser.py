@@ -1,0 +1,351 @@
+"""The grammar, from text to tree.
+
+roll    = sum [compare sum]
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/" | "//" | "%") signed}
+signed  = ("+" | "-") signed | atom {label} [("**" | "^") signed]
+atom    = (dice | "{" list "}" | "(" roll "," list ")") {modifier} | amount | function "(" list ")"
+dice    = [amount] "d" (amount | "%" | fudge | "{" integers "}")
+amount  = number | "(" roll ")"
+list    = roll {"," roll}
+"""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NoReturn
+
+from rulewright.dice import checks
+from rulewright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_MANY, FUNCTIONS_OF_ONE, bounded, refusal
+from rulewright.dice.errors import DiceError, Place, written
+from rulewright.dice.limits import MOST_NESTING, MOST_THROWS
+from rulewright.dice.modifiers import MODIFIER, RELATION, ModifierReader
+from rulewright.dice.reader import Dialect, Reader
+from rulewright.dice.rolling import constant
+from rulewright.dice.symbols import DAMAGE_SYMBOLS, DAMAGE_TYPES
+from rulewright.dice.tree import (
+    Call,
+    Chain,
+    Dice,
+    Group,
+    Labelled,
+    Node,
+    Number,
+    Pool,
+    Term,
+    Value,
+    has_dice,
+)
+
+D = r"[dw] *(?=[0-9%({]|f)"
+"""The letter of a dice term, when a size follows."""
+_FUNCTIONS = [name for name in (*FUNCTIONS_OF_ONE, *FUNCTIONS_OF_MANY) if name.isalpha()]
+_OPERAND = rf"[-+ ({{]*(?:[0-9]++(?![a-ce-vx-z])|{D}|(?:{'|'.join(_FUNCTIONS)}) *\(|[@?])"
+_NUMBER = r"[0-9]+(?:\.[0-9]+)?"
+_ATOM = re.compile(rf" *(?:({_NUMBER})( *{D})?|({D}))")
+_D = re.compile(f" *{D}")
+_SIZE = re.compile(rf"({_NUMBER})|%|f(?:\.[12])?")
+_FACE = re.compile(r" *([-+]?[0-9]+) *([,}])")
+_FUNCTION = re.compile(r"([a-z][a-z0-9_]*) *(?=\()")
+# `x` and `//` are operators only before an operand; otherwise they begin a comment.
+_AFTER_OPERAND = re.compile(
+    rf" *(?:(\*\*|(?://|(?<= )x(?= ))(?={_OPERAND})|/(?!/)|[-+*%^]|[=!]=|{RELATION})|([\[{DAMAGE_SYMBOLS}]))"
+)
+_SAME_AS = {"**": "^", "x": "*", "==": "=", "!=": "<>", "≥": ">=", "≤": "<="}
+_DICE_AS_TARGET = re.compile(r"([0-9]+) *[dw]([0-9]+)")
+_NAMED_FACES: dict[str, range | tuple[int, ...]] = {
+    "%": range(1, 101),
+    "f": (-1, 0, 1),
+    "f.2": (-1, 0, 1),
+    "f.1": (-1, 0, 0, 0, 0, 1),
+}
+
+
+class Parser(Reader):
+    """Reads a roll. After each operand, `sign` is the operator that comes next, or empty."""
+
+    __slots__ = ("bare", "depth", "sign", "sign_place", "throws")
+
+    def __init__(self, typed: str, dialect: Dialect | None) -> None:
+        super().__init__(typed, dialect)
+        self.depth = self.throws = 0
+        self.sign = ""
+        self.sign_place: Place = (typed, 0, 0)
+        self.bare: Term | None = None
+        """The last operand, if it is a term that a test could count and stands in no brackets."""
+
+    def roll(self) -> Node:
+        left = self._sum()
+        if self.sign not in COMPARISONS:
+            return left
+        touched = self.bare if self.bare and self.bare.place[2] == self.sign_place[1] else None
+        sign, place = self._operator()
+        right = self._sum()
+        if touched and written(place) != "==" and not has_dice(right):
+            raise DiceError(
+                "To count dice, test them against a plain whole number; "
+                f"to compare the total, put a space before `{written(place)}`.",
+                place,
+            )
+        if self.sign in COMPARISONS:
+            raise DiceError("Compare two totals at a time, as in (a < b) * (b < c).", self.sign_place)
+        return Chain(left, [(sign, right, place)])
+
+    def _operator(self) -> tuple[str, Place]:
+        self.at = self.sign_place[2]
+        return self.sign, self.sign_place
+
+    def _sum(self) -> Node:
+        start = self.at
+        first = self._product()
+        steps: list[tuple[str, Node, Place]] = []
+        while self.sign in ("+", "-"):
+            sign, place = self._operator()
+            operand = self._product()
+            if self.bare and self.bare.count and self.dialect is None:
+                checks.refuse_count_added([first, *(node for _, node, _ in steps)], self.bare, start)
+            steps.append((sign, operand, place))
+        return Chain(first, steps) if steps else first
+
+    def _product(self) -> Node:
+        first = self._signed()
+        steps = []
+        while self.sign in ("*", "/", "//", "%"):
+            sign, place = self._operator()
+            operand = self._signed()
+            if sign != "*" and isinstance(operand, Number) and operand.value == 0:
+                raise refusal(ZeroDivisionError(), place)
+            steps.append((sign, operand, place))
+        return Chain(first, steps) if steps else first
+
+    def _signed(self) -> Node:
+        negative = False
+        while not (found := _ATOM.match(self.text, self.at)) and (sign := self.peek()) in ("+", "-"):
+            negative ^= sign == "-"
+            self.at += 1
+        node = self._numbered(found) if found else self._bracketed()
+        while (found := _AFTER_OPERAND.match(self.text, self.at)) and found[2]:
+            node = self._labelled(node, found)
+        self.sign = _SAME_AS.get(found[1], found[1]) if found else ""
+        if found:
+            self.sign_place = (self.typed, found.start(1), found.end())
+        if self.sign == "^":
+            sign, place = self._operator()
+            self._descend(place[1])
+            node = Chain(node, [(sign, self._signed(), place)])
+            self.depth -= 1
+        return Call("-", [node]) if negative else node
+
+    def _labelled(self, node: Node, found: re.Match[str]) -> Labelled:
+        self.at = found.end()
+        name = DAMAGE_TYPES.get(found[2], "")
+        if not name:
+            end = self.text.find("]", self.at)
+            if end < 0:
+                self.refuse("This label is never closed. End it with `]`.", found.start(2))
+            name, self.at = self.text[self.at : end].strip(), end + 1
+        damage_type = name if name in DAMAGE_TYPES.values() else ""
+        if isinstance(node, Labelled):
+            return Labelled(node.operand, node.damage_type or damage_type)
+        return Labelled(node, damage_type)
+
+    def _numbered(self, found: re.Match[str]) -> Node:
+        """A number, or dice that begin with a number or with `d`."""
+        self.at = found.end()
+        if found[3]:
+            return self._dice(1, found.start(3))
+        start = found.start(1)
+        value = self._number(found[1], start)
+        if found[2]:
+            return self._dice(checks.number_of_dice(value, (self.typed, start, found.end(1))), start)
+        self.bare = None
+        return Number(value)
+
+    def _number(self, digits: str, start: int) -> Value:
+        if "." not in digits:
+            return self.integer(digits, start)
+        value = bounded(Fraction(digits), self.since(start))
+        return value.numerator if value.denominator == 1 else value
+
+    def _bracketed(self) -> Node:
+        """A group, a function, or a roll in brackets, which may be a number of dice."""
+        start = self.at
+        if self.peek() == "{":
+            return self._braced(self._list("}"), start)
+        if found := self.take(_FUNCTION):
+            return self._call(found[1], start)
+        if self.peek() != "(":
+            self._refuse_operand()
+        entries = self._list(")")
+        if len(entries) > 1:
+            return self._modified(Group(self.since(start), (), None, None, entries), can_count=False)
+        place = self.since(start)
+        if not self.take(_D):
+            return entries[0]
+        number = entries[0]
+        return self._dice(
+            number if has_dice(number) else checks.number_of_dice(constant(number), place), start
+        )
+
+    def _list(self, closer: str) -> list[Node]:
+        """The rolls between the bracket at the cursor and its closer."""
+        start = self.at
+        self._descend(start)
+        entries: list[Node] = []
+        while not entries or self.peek() == ",":
+            self.at += 1
+            entries.append(self.roll())
+        if not self.peek():
+            self.refuse(f"This bracket is never closed. Add `{closer}`.", start, start + 1)
+        if self.peek() != closer:
+            self.refuse_leftover(f"an operator, a comma or `{closer}`")
+        self.at += 1
+        self.depth -= 1
+        self.bare = None
+        return entries
+
+    def _descend(self, start: int) -> None:
+        self.depth += 1
+        if self.depth > MOST_NESTING:
+            self.refuse(
+                f"Over {MOST_NESTING} levels of nesting. Use fewer brackets and powers.", start, start + 1
+            )
+
+    def _call(self, name: str, start: int) -> Call:
+        if name not in _FUNCTIONS:
+            self.refuse(f"The function `{name}` is not supported. Use one of {', '.join(_FUNCTIONS)}.", start)
+        arguments = self._list(")")
+        if len(arguments) > 1 and name in FUNCTIONS_OF_ONE:
+            self.refuse(f"`{name}` takes one value, as in {name}(1d6/2).", start)
+        return Call(name, arguments)
+
+    def _dice(self, number: int | Node, start: int) -> Node:
+        faces = self._faces(start)
+        dice = Dice((self.typed, start, self.at), (), None, None, number, faces)
+        if isinstance(number, int):
+            self.throws += number
+            if self.throws > MOST_THROWS:
+                self.refuse(checks.TOO_MANY_THROWS, start)
+        return self._modified(dice)
+
+    def _faces(self, start: int) -> range | tuple[int, ...] | Node:
+        if found := self.take(_SIZE):
+            if found[1]:
+                return checks.faces_of_size(self._number(found[1], start), self.since(start))
+            if found[0] == "%" and self.dialect is Dialect.AVRAE:
+                return tuple(range(0, 100, 10))
+            return _NAMED_FACES[found[0]]
+        if self.peek() == "(":
+            size, *others = self._list(")")
+            if others:
+                self.refuse("A die has one size. To list its faces, use braces, as in d{1,2,2}.", start)
+            return size if has_dice(size) else checks.faces_of_size(constant(size), self.since(start))
+        self.at += 1
+        faces = []
+        while True:
+            if not (found := self.take(_FACE)):
+                self.refuse("List the faces as whole numbers between braces, as in 2d{-1,2,2}.")
+            faces.append(self.integer(found[1], found.start(1)))
+            if found[2] == "}":
+                return tuple(sorted(faces))
+
+    def _braced(self, entries: list[Node], start: int) -> Node:
+        if len(entries) > 1 or self.dialect is Dialect.FOUNDRY:
+            return self._modified(Group(self.since(start), (), None, None, entries))
+        pool = Pool(self.since(start), (), None, None, entries[0], [], 0)
+        has_constant = False
+        for sign, part in _addends(entries[0], 1):
+            if isinstance(part, Dice) and sign > 0 and not part.count:
+                pool.members.append(part)
+            elif has_dice(part):
+                self.refuse(
+                    "Braces with one entry pool its dice, so it may only add dice, as in {2d6+1d8}. "
+                    "For its total, use ( ).",
+                    start,
+                )
+            else:
+                pool.bonus += sign * constant(part)
+                has_constant = True
+        if not pool.members:
+            self.refuse("Braces with one entry pool its dice, and this has none. Use ( ).", start)
+        node = self._modified(pool)
+        if has_constant and not pool.count:
+            self.refuse(
+                "A constant in a pool joins each die, so it needs a count, as in {3d20+5}>=21. "
+                "To add it once, put it after the braces.",
+                start,
+            )
+        return node
+
+    def _modified(self, term: Dice | Group | Pool, can_count: bool = True) -> Node:
+        can_count = can_count and self.dialect is not Dialect.AVRAE
+        self.bare = term if can_count else None
+        if not MODIFIER.match(self.text, self.at):
+            return term
+        modifiers = ModifierReader(self, term, can_count)
+        modifiers.read()
+        if isinstance(term, Dice) and isinstance(term.faces, (range, tuple)):
+            checks.refuse_endless(term.modifiers, term.faces)
+        if self.dialect is None and not isinstance(term, Group):
+            if isinstance(term, Dice) and term.count:
+                self._refuse_dice_as_target(term, term.count.success.place)
+            checks.refuse_misleading(term)
+        return Labelled(term, modifiers.damage_type) if modifiers.damage_type else term
+
+    def _refuse_dice_as_target(self, term: Dice, test: Place) -> None:
+        """`1d20>1d20` spells a count of dice over 1 with the lowest 20 dropped, which nobody means."""
+        found = _DICE_AS_TARGET.match(self.text, test[2] - 1)
+        if found and isinstance(term.number, int) and int(found[2]) >= term.number:
+            self.refuse(
+                f"This would count dice and then drop them all with `d{found[2]}`. "
+                "To compare two rolls, put spaces around the sign, as in 1d20 > 1d20.",
+                test[1],
+                found.end(),
+            )
+
+    def _refuse_operand(self) -> NoReturn:
+        self._refuse_unsupported()
+        if not self.peek():
+            self.refuse("The expression stops short. Add a number or dice, such as 2 or 1d6.")
+        self.refuse("Expected a number or dice here, such as 2 or 1d6.")
+
+    def _refuse_unsupported(self) -> None:
+        if found := re.compile(r"[@?](?:\{[^}]*\}?|[\w.]*)").match(self.text, self.at):
+            kind = "Sheet references" if found[0][0] == "@" else "Queries"
+            typed = written((self.typed, *found.span()))
+            self.refuse(
+                f"{kind} such as `{typed}` are not supported. Write the number itself.", *found.span()
+            )
+
+    def refuse_leftover(self, expected: str) -> NoReturn:
+        """Refuse what follows a complete operand, with the likeliest cure."""
+        character = self.peek()
+        self._refuse_unsupported()
+        before = self.text[self.at - 1]
+        if character in ")}":
+            self.refuse(f"This `{character}` closes nothing. Remove it, or match it with an opening bracket.")
+        if character in "dw" and before.isdigit() and not self.bare:
+            self.refuse("Dice need a size, as in 2d6, d% or 4dF.")
+        if character == "x" and not self.bare:
+            self.refuse("To multiply, write `*`, or `x` with a space on each side.")
+        if (found := MODIFIER.match(self.text, self.at)) and not self.text[found.end() :][:1].isalpha():
+            self.refuse(
+                "A modifier must touch its dice or group, before any label, as in 4d6kh3.",
+                self.at,
+                found.end(),
+            )
+        if character.isalpha():
+            self.refuse(f"This is no modifier. Write {expected}; a comment goes last, after a space.")
+        self.refuse(f"Unexpected `{self.typed[self.at]}`. Write {expected} here.")
+
+
+def _addends(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    """The parts of a sum, each with its sign, through any labels and brackets."""
+    if isinstance(node, Labelled):
+        yield from _addends(node.operand, sign)
+    elif isinstance(node, Chain) and node.steps[0][0] in ("+", "-"):
+        yield from _addends(node.first, sign)
+        for operator, operand, _ in node.steps:
+            yield from _addends(operand, sign if operator == "+" else -sign)
+    else:
+        yield sign, node

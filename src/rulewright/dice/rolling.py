@@ -1,0 +1,179 @@
+"""Rolls a tree: throws each term's dice and applies its modifiers, keeping a record of every die."""
+
+from collections.abc import Sequence
+
+from rulewright.dice import checks
+from rulewright.dice.arithmetic import bounded, evaluate
+from rulewright.dice.errors import DiceError
+from rulewright.dice.limits import MOST_MODIFIER_STEPS, MOST_THROWS
+from rulewright.dice.throws import GivenDice, Throw
+from rulewright.dice.tree import Dice, Explode, Faces, Group, Node, Passes, Pool, Reroll, Select, Value
+
+REROLLED, EXPLODED, JOINED, PENETRATED, CLAMPED = "rerolled", "exploded", "joined", "penetrated", "clamped"
+
+
+class Thrown:
+    """One term's dice, or one group's entries. A die is known by its index, in the order thrown."""
+
+    __slots__ = ("events", "faces", "first", "kept", "term", "total", "values")
+
+    def __init__(self, term: Dice | Group | Pool, faces: Faces, first: Sequence[Value]) -> None:
+        self.term = term
+        self.faces = faces
+        self.first = first
+        """What each die showed when it was thrown."""
+        self.values = list(first)
+        self.kept: Sequence[int] = range(len(first))
+        self.events: list[tuple[int, str, Value]] = []
+        """A die, what befell it, and the face or number concerned."""
+        self.total: Value = 0
+
+
+class Roller:
+    """One roll of one expression."""
+
+    __slots__ = ("record", "steps", "throw", "throws")
+
+    def __init__(self, throw: Throw) -> None:
+        self.throw = throw
+        self.throws = self.steps = 0
+        self.record: list[Thrown] = []
+
+    def total_of(self, term: Dice | Group | Pool) -> Value:
+        if isinstance(term, Dice):
+            number, faces = term.number, term.faces
+            if not isinstance(number, int):
+                number = checks.number_of_dice(evaluate(number, self.total_of), term.place)
+            if not isinstance(faces, (range, tuple)):
+                faces = checks.faces_of_size(evaluate(faces, self.total_of), term.place)
+                checks.refuse_endless(term.modifiers, faces)
+            thrown = Thrown(term, faces, self._throw(number, faces, term))
+            if term.modifiers or term.count:
+                self._modify(thrown)
+            else:
+                thrown.total = sum(thrown.values)
+            if type(faces) is tuple:
+                bounded(thrown.total, term.place)
+        else:
+            thrown = self._pool(term) if isinstance(term, Pool) else self._group(term)
+            bounded(thrown.total, term.place)
+        self.record.append(thrown)
+        return thrown.total
+
+    def _throw(self, count: int, faces: Faces, term: Dice | Group | Pool) -> Sequence[int]:
+        self.throws += count
+        if self.throws > MOST_THROWS:
+            raise DiceError(checks.TOO_MANY_THROWS, term.place)
+        return self.throw(count, faces) if count else ()
+
+    def _group(self, group: Group) -> Thrown:
+        totals, inner = [], []
+        for entry in group.entries:
+            start = len(self.record)
+            totals.append(evaluate(entry, self.total_of))
+            inner.append(self.record[start:])
+        thrown = Thrown(group, (), totals)
+        self._modify(thrown)
+        for dropped in set(range(len(totals))).difference(thrown.kept):
+            for each in inner[dropped]:
+                each.kept = ()
+        return thrown
+
+    def _pool(self, pool: Pool) -> Thrown:
+        members = []
+        for term in pool.members:
+            self.total_of(term)
+            members.append(self.record[-1])
+        dice = [(member, die) for member in members for die in member.kept]
+        thrown = Thrown(pool, (), [member.values[die] + pool.bonus for member, die in dice])
+        self._modify(thrown)
+        survivors = [dice[index] for index in thrown.kept]
+        for member in members:
+            member.kept = [die for owner, die in survivors if owner is member]
+            member.total = sum(member.values[die] for die in member.kept)
+        return thrown
+
+    def _modify(self, thrown: Thrown) -> None:
+        term, faces, values = thrown.term, thrown.faces, thrown.values
+        for modifier in term.modifiers:
+            self._step(thrown)
+            if isinstance(modifier, Select):
+                _select(thrown, modifier)
+            elif isinstance(modifier, Reroll):
+                self.reroll(thrown, thrown.kept, modifier, modifier.test.on(faces), faces)
+            elif isinstance(modifier, Explode):
+                self._explode(thrown, modifier)
+            else:
+                for die in thrown.kept:
+                    if (clamped := modifier(values[die])) != values[die]:
+                        values[die] = clamped
+                        thrown.events.append((die, CLAMPED, clamped))
+        kept = map(values.__getitem__, thrown.kept)
+        thrown.total = sum(map(term.count.on(faces), kept)) if term.count else sum(kept)
+
+    def _step(self, thrown: Thrown) -> None:
+        self.steps += len(thrown.kept)
+        if self.steps > MOST_MODIFIER_STEPS:
+            raise DiceError("Too many modifiers on too many dice. Use fewer of either.", thrown.term.place)
+
+    def reroll(
+        self, thrown: Thrown, dice: Sequence[int], reroll: Reroll, passes: Passes, faces: Faces
+    ) -> None:
+        values = thrown.values
+        dice = [die for die in dice if passes(values[die])][: reroll.cap]
+        while dice:
+            for die, face in zip(dice, self._throw(len(dice), faces, thrown.term), strict=True):
+                values[die] = face
+                thrown.events.append((die, REROLLED, face))
+            dice = [die for die in dice if passes(values[die])] if reroll.repeats else ()
+
+    def _explode(self, thrown: Thrown, explode: Explode) -> None:
+        faces, values, events = thrown.faces, thrown.values, thrown.events
+        passes = explode.test.on(faces)
+        dice = [die for die in thrown.kept if passes(values[die])]
+        if not dice:
+            return
+        first, kept, room = list(thrown.first), list(thrown.kept), explode.cap
+        thrown.first, thrown.kept = first, kept
+        while dice := dice[:room]:
+            added = self._added_throws(thrown, len(dice), explode)
+            events += [(die, EXPLODED, 0) for die in dice]
+            if explode.compounds:
+                for die, face, value in zip(dice, added.first, added.values, strict=True):
+                    values[die] += value - explode.penalty
+                    events.append((die, JOINED, face))
+            else:
+                dice = list(range(len(values), len(values) + len(dice)))
+                kept += dice
+                first += added.first
+                values += [value - explode.penalty for value in added.values]
+            events += [(dice[index], event, face) for index, event, face in added.events]
+            if explode.penalty:
+                events += [(die, PENETRATED, explode.penalty) for die in dice]
+            if not explode.repeats:
+                return
+            room = None if room is None else room - len(dice)
+            dice = [die for die, face in zip(dice, added.values, strict=True) if passes(face)]
+
+    def _added_throws(self, thrown: Thrown, count: int, explode: Explode) -> Thrown:
+        faces = thrown.faces
+        added = Thrown(thrown.term, faces, self._throw(count, faces, thrown.term))
+        for reroll in explode.rerolls:
+            self._step(added)
+            self.reroll(added, added.kept, reroll, reroll.test.on(faces), faces)
+        return added
+
+
+def _select(thrown: Thrown, select: Select) -> None:
+    values = thrown.values
+    rising = sorted(thrown.kept, key=values.__getitem__)
+    if select.test:
+        passes = select.test.on(thrown.faces)
+        thrown.kept = sorted(select.survivors(rising, lambda die: passes(values[die])))
+    else:
+        thrown.kept = sorted(select.survivors(rising))
+
+
+def constant(node: Node) -> Value:
+    """The value of a node that has no dice."""
+    return evaluate(node, Roller(GivenDice(())).total_of)

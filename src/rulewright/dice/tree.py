@@ -1,0 +1,251 @@
+"""What an expression means. Rolling and odds both read this tree, and neither knows of dialects."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import TypeVar
+
+from rulewright.dice.errors import Place
+
+Value = int | Fraction
+Faces = Sequence[int]
+"""In rising order: a range for ordinary dice, else a tuple."""
+Passes = Callable[[Value], bool]
+
+T = TypeVar("T")
+
+# Each is turned about, because the test's own number is bound as the first argument.
+_RELATIONS: dict[str, Callable[[int, Value], bool]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.le,
+    "<=": operator.ge,
+    ">": operator.lt,
+    "<": operator.gt,
+}
+
+
+@dataclass(slots=True)
+class Test:
+    """Passed by a value that meets any clause: a relation and a number, or `top` or `lowest` face."""
+
+    clauses: tuple[tuple[str, int], ...]
+    place: Place
+
+    def on(self, faces: Faces) -> Passes:
+        """The test as a function, for dice with these faces."""
+        if len(self.clauses) == 1:
+            return _clause(*self.clauses[0], faces)
+        clauses = [_clause(relation, number, faces) for relation, number in self.clauses]
+        known: dict[Value, bool] = {}
+
+        def passes(value: Value) -> bool:
+            if value not in known:
+                known[value] = any(clause(value) for clause in clauses)
+            return known[value]
+
+        return passes
+
+    def joined(self, other: "Test") -> "Test":
+        """One test, passed by whatever passes either."""
+        text, start, _ = self.place
+        return Test(self.clauses + other.clauses, (text, start, other.place[2]))
+
+
+def _clause(relation: str, number: int, faces: Faces) -> Passes:
+    if relation in _RELATIONS:
+        return partial(_RELATIONS[relation], number)
+    return partial(operator.eq, faces[-1 if relation == "top" else 0])
+
+
+@dataclass(slots=True)
+class Reroll:
+    """Throw again each die that passes: until it fails if `repeats`, and only the first `cap` dice."""
+
+    test: Test
+    repeats: bool
+    cap: int | None = None
+
+
+@dataclass(slots=True)
+class Explode:
+    """Throw one more for each die that passes, `cap` times at most in the term."""
+
+    test: Test
+    repeats: bool = True
+    compounds: bool = False
+    penalty: int = 0
+    """Taken from each added throw: 1 when it penetrates."""
+    cap: int | None = None
+    rerolls: tuple[Reroll, ...] = ()
+    """Applied to each added throw before it is tested."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has no bound, so that its odds must be cut off."""
+        return self.repeats and self.cap is None
+
+
+@dataclass(slots=True)
+class Clamp:
+    """Raise each die to `bound` if that is a minimum, or else lower it to `bound`."""
+
+    bound: int
+    is_minimum: bool
+
+    def __call__(self, value: Value) -> Value:
+        return max(value, self.bound) if self.is_minimum else min(value, self.bound)
+
+
+@dataclass(slots=True)
+class Select:
+    """Keep, or else drop, the `highest` and `lowest` dice together with those that pass `test`."""
+
+    keeps: bool
+    highest: int = 0
+    lowest: int = 0
+    test: Test | None = None
+
+    @property
+    def by_rank(self) -> bool:
+        """Whether one die's fate depends on the others."""
+        return self.test is None or self.highest > 0 or self.lowest > 0
+
+    def survivors(self, rising: list[T], passes: Callable[[T], bool] | None = None) -> list[T]:
+        """Those still kept, of dice sorted from lowest to highest."""
+        low = min(self.lowest, len(rising))
+        high = max(len(rising) - self.highest, low)
+        middle = rising[low:high]
+        if self.keeps:
+            return rising[:low] + ([die for die in middle if passes(die)] if passes else []) + rising[high:]
+        return [die for die in middle if not passes(die)] if passes else middle
+
+
+Modifier = Reroll | Explode | Clamp | Select
+
+
+@dataclass(slots=True)
+class Count:
+    """Count the dice that pass `success`, less one for each that passes `failure`."""
+
+    success: Test
+    failure: Test | None = None
+
+    def on(self, faces: Faces) -> Callable[[Value], int]:
+        """What one die adds to the count."""
+        succeeds = self.success.on(faces)
+        if self.failure is None:
+            return lambda value: 1 if succeeds(value) else 0
+        fails = self.failure.on(faces)
+        return lambda value: succeeds(value) - fails(value)
+
+
+@dataclass(slots=True)
+class Display:
+    """The modifiers that change how dice are shown, and never the total."""
+
+    descending: bool | None = None
+    """None leaves the dice in the order thrown."""
+    critical: Test | None = None
+    fumble: Test | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Number:
+    value: Value
+
+
+@dataclass(slots=True, eq=False)
+class Chain:
+    """Operators of one precedence, worked left to right. Flat, so a long sum is not a deep tree."""
+
+    first: "Node"
+    steps: "list[tuple[str, Node, Place]]"
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    """A function of totals. A minus sign is the function `-`."""
+
+    function: str
+    arguments: "list[Node]"
+
+
+@dataclass(slots=True, eq=False)
+class Labelled:
+    operand: "Node"
+    damage_type: str
+    """Empty for a label that names no damage type."""
+
+
+@dataclass(slots=True, eq=False)
+class Term:
+    """Whatever takes modifiers."""
+
+    place: Place
+    modifiers: Sequence[Modifier]
+    count: Count | None
+    display: Display | None
+
+
+@dataclass(slots=True, eq=False)
+class Dice(Term):
+    """Like dice. Their number and size are nodes only when they depend on other dice."""
+
+    number: "int | Node"
+    faces: "range | tuple[int, ...] | Node"
+    rewritten: str = ""
+    """What to show in place of the text typed, once advantage has changed it."""
+
+
+@dataclass(slots=True, eq=False)
+class Group(Term):
+    """Entries whose totals are kept, dropped or counted as if each were a die."""
+
+    entries: "list[Node]"
+
+
+@dataclass(slots=True, eq=False)
+class Pool(Term):
+    """The dice of several terms taken together, with `bonus` added to each."""
+
+    entry: "Node"
+    members: list[Dice]
+    bonus: Value
+
+
+Node = Number | Chain | Call | Labelled | Dice | Group | Pool
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly inside one, from left to right."""
+    match node:
+        case Number():
+            return []
+        case Chain():
+            return [node.first, *(operand for _, operand, _ in node.steps)]
+        case Call():
+            return node.arguments
+        case Labelled():
+            return [node.operand]
+        case Dice():
+            return [part for part in (node.number, node.faces) if not isinstance(part, (int, range, tuple))]
+        case Group():
+            return node.entries
+        case Pool():
+            return [node.entry]
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """A node and all inside it, from left to right."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(children(node))
+
+
+def has_dice(node: Node) -> bool:
+    return any(isinstance(inner, Dice) for inner in walk(node))

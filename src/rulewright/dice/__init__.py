@@ -1,7 +1,8 @@
 """The dice language: notation, rolling and exact odds."""
 
+from rulewright.dice.distribution import Distribution
 from rulewright.dice.errors import DiceError
-from rulewright.dice.expression import Expression, parse, roll
+from rulewright.dice.expression import Expression, odds, parse, roll
 from rulewright.dice.result import Roll
 
-__all__ = ["DiceError", "Expression", "Roll", "parse", "roll"]
+__all__ = ["DiceError", "Distribution", "Expression", "Roll", "odds", "parse", "roll"]

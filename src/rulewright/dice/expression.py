@@ -7,7 +7,10 @@ from random import Random
 
 from rulewright.dice import words
 from rulewright.dice.arithmetic import evaluate
+from rulewright.dice.distribution import Distribution
 from rulewright.dice.errors import DiceError
+from rulewright.dice.exact.budget import Budget
+from rulewright.dice.exact.totals import totals
 from rulewright.dice.parser import Parser
 from rulewright.dice.reader import Dialect
 from rulewright.dice.result import Roll
@@ -50,6 +53,11 @@ class Expression:
         roller = Roller(_AT_RANDOM if throw is None else checked(throw))
         return Roll(self, self._round(evaluate(self._root, roller.total_of)), roller.record)
 
+    def odds(self) -> Distribution:
+        """The exact chance of each total, or `DiceError` if any throw would be refused."""
+        with Budget():
+            return Distribution(totals(self._root, self._round), self._place[0].strip(), self.notes)
+
     def __repr__(self) -> str:
         return f"<Expression {self._place[0]}>"
 
@@ -81,3 +89,12 @@ def roll(
     result = expression.roll(given)
     given.finish()
     return result
+
+
+def odds(text: str, dialect: str | None = None) -> Distribution:
+    """The exact chance of each total of an expression.
+
+    >>> odds("2d20kh1").mean
+    Fraction(553, 40)
+    """
+    return parse(text, dialect).odds()

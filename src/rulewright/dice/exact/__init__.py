@@ -1,0 +1,1 @@
+"""Exact odds of a tree, in Python's own integers."""

@@ -27,8 +27,15 @@ class Action(Value):
 
     for_gm: ClassVar[bool] = False
 
+    reveals: ClassVar[bool] = False
+    """Brings any hidden character that it names into view. Otherwise naming one keeps it secret."""
+
     def label(self, world: World) -> str:
         raise NotImplementedError
+
+    def is_main(self, world: World) -> bool:
+        """For an action that is only sometimes worth the room."""
+        return self.main
 
     def note(self, world: World) -> str:
         """A few words beside the label, such as the cost."""

@@ -21,6 +21,8 @@ class Choice(Value):
     style: Literal["list", "ladder"] = "list"
     favour: int = 1
     """How much a random character likes to climb this ladder."""
+    weights: Sequence[int] = ()
+    """How likely a random character is to take each option of this list; evenly if empty."""
 
     def rung(self, offset: int) -> Option | None:
         index = [option.value for option in self.options].index(self.value) + offset
@@ -66,8 +68,9 @@ def random_picks(builder: Builder, rng: Random) -> dict[str, Any]:
     while True:
         choices = [choice for stage in builder(picks).stages for choice in stage.choices]
         if unmade := [each for each in choices if each.style == "list" and each.key not in picks]:
-            open_options = [option for option in unmade[0].options if not option.barred]
-            picks[unmade[0].key] = rng.choice(open_options).value
+            options, weights = unmade[0].options, unmade[0].weights
+            open_to = [0 if each.barred else weights[n] if weights else 1 for n, each in enumerate(options)]
+            picks[unmade[0].key] = rng.choices(options, open_to)[0].value
             continue
         rungs = [
             (choice, rung)

@@ -17,12 +17,14 @@ class Tally(Value):
     label: str
     parts: Modifiers
     total: int
+    chief: bool = True
+    """Shown beside the line, not only when the line is opened."""
 
 
-def tally(who: Character | None, label: str, parts: Modifiers) -> Tally:
+def tally(who: Character | None, label: str, parts: Modifiers, *, chief: bool = True) -> Tally:
     """Parts that add nothing are left out, except the first."""
     shown = parts[:1] + tuple(part for part in parts[1:] if part[1])
-    return Tally(id_of(who), label, shown, total(parts))
+    return Tally(id_of(who), label, shown, total(parts), chief)
 
 
 class Event(Struct, gc=False):

@@ -1,19 +1,24 @@
 """A fight: who is in it, whose turn it is, and the steps between turns."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from functools import partial
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from rulewright.engine.actions import Action, Options, by_name
 from rulewright.engine.entities import Ref
 from rulewright.engine.events import Heading
+from rulewright.engine.grid import distance, face
 from rulewright.engine.play import Play
 from rulewright.engine.world import Character, Piece, World
 
 
 class Fight(Piece, kw_only=True):
     """A game subclasses this with its own round. Whose turn it is, is state, never a loop in a rule."""
+
+    secret: ClassVar[tuple[str, ...]] = ()
+    """The game's fields that only the GM may know."""
 
     fighters: tuple[str, ...] = ()
     round: int = 0
@@ -76,6 +81,9 @@ def start_fight(play: Play, fighters: Sequence[str]) -> Fight:
     for character in play.world.cast:
         if character.id in fighters:
             fight.admit(play, character)
+    for character in fight.cast:
+        if foes := [each for each in fight.cast if each.side != character.side]:
+            face(character, min(foes, key=partial(distance, character)))
     return fight
 
 
@@ -87,7 +95,7 @@ def next_step(world: World) -> Action | None:
 
 
 class StartFight(Action, tag="start-fight"):
-    group, main, has_form, for_gm = "Fight", True, True, True
+    group, main, has_form, for_gm, reveals = "Fight", True, True, True, True
 
     fighters: tuple[Ref, ...]
 
@@ -133,7 +141,7 @@ class EndFight(DuringFight, tag="end-fight"):
 
 
 class JoinFight(DuringFight, tag="join-fight"):
-    has_form = True
+    has_form, reveals = True, True
 
     who: Annotated[Ref, Meta(title="Who joins")]
 

@@ -137,16 +137,17 @@ class Map(Piece, kw_only=True, tag="map"):
         line = [each for each in between(start, end) if apart(start, each) > 1 or apart(each, end) == 1]
         return max(self.terrain(square).cover for square in (*line, end))
 
-    def place(self, character: Character) -> None:
+    def place(self, character: Character, near: Square | None = None) -> None:
         """Stand a newcomer by their side, or at one end of the map. A full map leaves them off it."""
         width, height = self.size
         friends = [each.at for each in self.occupants().values() if each.side == character.side]
-        near = (friends and friends[0]) or (width // 4 if character.pc else width * 3 // 4, height // 2)
+        end = width // 4 if character.pc else width * 3 // 4, height // 2
+        spot = near or next(filter(None, friends), end)
         taken = self.occupants()
         squares = product(range(width), range(height))
         free = [each for each in squares if each not in taken and self.terrain(each).cost is not None]
-        character.at = min(free, key=lambda at: (apart(at, near), abs(at[0] - near[0])), default=None)
-        character.facing = (1, 0) if near[0] < width // 2 else (-1, 0)
+        character.at = min(free, key=lambda at: (apart(at, spot), abs(at[0] - spot[0])), default=None)
+        character.facing = (1, 0) if spot[0] < width // 2 else (-1, 0)
 
 
 def distance(one: Character, other: Character) -> int:

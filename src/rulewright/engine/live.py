@@ -33,6 +33,7 @@ class DiceNeed(Struct, frozen=True):
     count: int
     kept: tuple[int, ...]
     total_will_do: bool
+    labels: tuple[str, ...] = ()
 
     def thrown(self, faces: Sequence[int] = (), total: int | None = None, *, typed: bool) -> Thrown:
         return Thrown(self.key, self.sides, len(self.kept) + self.count, (*self.kept, *faces), total, typed)
@@ -142,7 +143,12 @@ class Live(Play):
             thrown = self._resized(earlier, count)
         else:
             need = DiceNeed(
-                key, sides, count - len(earlier.faces), earlier.faces, total_will_do and not earlier.faces
+                key,
+                sides,
+                count - len(earlier.faces),
+                earlier.faces,
+                total_will_do and not earlier.faces,
+                read.labels(),
             )
             if (thrown := self._hands.dice(need)) is None:
                 raise Waiting(need)
@@ -211,7 +217,8 @@ class Live(Play):
         return results
 
     def tell(self, event: Event, to: Sequence[Character] | None = None) -> None:
-        audience = () if self.secret else None if to is None else tuple(each.id for each in to)
+        unseen = self.secret or (event.who is not None and event.who.hidden)
+        audience = () if unseen else None if to is None else tuple(each.id for each in to)
         actor = id_of(event.who)
         self.lines.append(
             Line(event.kind, event.text(), actor, tuple(event.tallies()), tuple(self._untold), audience)

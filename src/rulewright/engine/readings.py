@@ -24,6 +24,10 @@ class Reading(Generic[T]):
         """How many ordered throws give each reading."""
         return Counter(map(self.read, product(range(1, sides + 1), repeat=count)))
 
+    def labels(self) -> tuple[str, ...]:
+        """What is printed on the faces, if not 1, 2, 3 and so on."""
+        return ()
+
     def work(self, count: int, sides: int) -> int:
         """Roughly how many steps `count_ways` takes."""
         return int(sides**count)

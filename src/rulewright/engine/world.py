@@ -50,6 +50,8 @@ class Character(Piece, kw_only=True):
     stock: Annotated[Words, Meta(title="Kind of creature")] = ""
     place: Annotated[Count, Meta(title="Place round the table")] = 0
     retired: bool = False
+    concealed: bool = False
+    """True only of an outline, whose figures mean nothing."""
     marks: Annotated[tuple[Name, ...], Meta(title="Other conditions", max_length=20)] = ()
     at: Square | None = None
     facing: Square = (0, 1)
@@ -74,7 +76,8 @@ class Character(Piece, kw_only=True):
     def outline(self) -> Self:
         """A stand-in made of what is overt. Override it to keep `is_hurt` and `is_down` true."""
         shown = (*Character.__struct_fields__, *self.overt)
-        return type(self)(**{field: getattr(self, field) for field in shown})
+        fields: dict[str, Any] = {field: getattr(self, field) for field in shown}
+        return type(self)(**fields | {"concealed": True})
 
 
 def id_of(character: Character | None) -> str | None:

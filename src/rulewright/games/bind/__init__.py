@@ -1,0 +1,127 @@
+"""BIND, by Malin Freeborn and contributors: the Combat chapter of the Extended Core Rules."""
+
+from rulewright.engine import Game, Switch
+from rulewright.games.bind import (
+    animals,
+    checks,
+    circumstances,
+    creation,
+    equipment,
+    initiative,
+    magic,
+    manoeuvres,
+    melee,
+    movement,
+    offers,
+    projectiles,
+    quick,
+    recovery,
+    retreat,
+    sheet,
+    surprise,
+    tactics,
+    turns,
+)
+from rulewright.games.bind.content import BOOK
+from rulewright.games.bind.fighter import Fighter
+from rulewright.games.bind.position import TERRAINS
+from rulewright.games.bind.scenes import SCENES
+
+SWITCHES = (
+    Switch(
+        "ap_timing",
+        "Does an action's own AP cost penalise it?",
+        {
+            "before": "No: the Penalty uses AP from before paying.",
+            "after": "Yes: it uses AP from after paying.",
+        },
+    ),
+    Switch(
+        "pc_vitals",
+        "When does a player character's armour fail?",
+        {
+            "more": "On losing by more than its Covering.",
+            "equal": "On losing by its Covering, like an NPC's.",
+        },
+    ),
+    Switch(
+        "load_penalty",
+        "What does a heavy load weigh on?",
+        {"actions": "Rolls only.", "attributes": "Rolls, Damage and starting AP."},
+    ),
+    Switch(
+        "morale",
+        "Do NPCs check morale?",
+        {
+            "off": "No: they fight until the GM says otherwise.",
+            "on": "Yes: those with HP at or under one 2D6 roll falter.",
+        },
+    ),
+)
+
+GAME = Game(
+    id="bind",
+    name="BIND",
+    summary="Grim fantasy on 2D6, where one roll is both attack and defence.",
+    credit="Malin Freeborn and contributors, GNU GPL version 3 or later.",
+    content=BOOK,
+    switches=SWITCHES,
+    character=Fighter,
+    fight=initiative.Combat,
+    entities=(checks.Task, recovery.Clock),
+    actions=(
+        *(melee.Attack, melee.Grab, melee.Grapple, melee.Release, melee.Outwit, melee.Defend),
+        *(melee.Speak, melee.Improvise, turns.Pass),
+        *(movement.Move, movement.Approach, movement.GetUp, movement.Carry),
+        *(projectiles.Shoot, projectiles.Throw, projectiles.Reload),
+        *(
+            equipment.Draw,
+            equipment.Drop,
+            equipment.Stow,
+            equipment.HandOver,
+            equipment.ShedPack,
+            equipment.GiveItem,
+        ),
+        *(
+            manoeuvres.Disarm,
+            manoeuvres.Guard,
+            manoeuvres.Bypass,
+            manoeuvres.Ram,
+            surprise.Ambush,
+            surprise.Sneak,
+        ),
+        *(magic.Cast, magic.Teach, retreat.Retreat, retreat.TurnAndFight),
+        *(
+            animals.Spread,
+            animals.Split,
+            animals.Web,
+            animals.PullFree,
+            animals.TakeOff,
+            animals.Soar,
+            animals.Land,
+        ),
+        *(
+            circumstances.Darken,
+            circumstances.Enclose,
+            circumstances.Fall,
+            circumstances.Floor,
+            circumstances.Harm,
+        ),
+        *(circumstances.HoldBreath, circumstances.Position),
+        *(recovery.Save, recovery.FirstAid, recovery.Mourn, recovery.Rest, recovery.Downtime),
+        *(checks.Check, checks.Contest, checks.CallCheck, creation.Advance, creation.AwardXP),
+    ),
+    steps=(initiative.NextTurn, initiative.NewRound),
+    offers=offers.offers,
+    table_offers=offers.table_offers,
+    reach=movement.reach,
+    sheet=sheet.sheet,
+    panels=sheet.panels,
+    builder=creation.build,
+    tactics=(tactics.Straightforward(), tactics.Cunning()),
+    stock=creation.stock(BOOK),
+    scenes=SCENES,
+    quick_checks=(quick.QuickRoll, quick.QuickDamage),
+    unit="step",
+    terrains=TERRAINS,
+)

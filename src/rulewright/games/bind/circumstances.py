@@ -1,0 +1,213 @@
+"""What happens to characters: darkness, tight spaces, falls, slips, held breath and hardship."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rulewright.engine import (
+    Action,
+    Count,
+    Option,
+    Options,
+    Play,
+    Ref,
+    World,
+    YesOrNo,
+    by_name,
+    step,
+)
+from rulewright.games.bind.damage import deal, knock_prone, suffer
+from rulewright.games.bind.fighter import Fighter, everyone, fighter
+from rulewright.games.bind.rolls import check, succeeds
+from rulewright.games.bind.round_end import poison
+from rulewright.games.bind.traits import divided
+from rulewright.games.bind.turns import Deed
+
+SLEEPLESS_EP = 3
+SURE_FOOTED_LEGS = 6
+COVERS = {0: "None", 1: "Tall bushes (+1)", 2: "A wall (+2)", 3: "A murder hole (+3)"}
+
+
+class Befalls(Action):
+    """The GM applies it to any number of characters."""
+
+    group, has_form, for_gm = "Hazards", True, True
+
+    who: tuple[Ref, ...]
+
+    def options(self, world: World) -> Options:
+        return {"who": by_name(everyone(world))}
+
+    def impossible(self, world: World) -> str | None:
+        return None if self.who else "Choose at least one character."
+
+    def those(self, world: World) -> list[Fighter]:
+        return [fighter(world, id) for id in self.who]
+
+    def rule(self, play: Play) -> None:
+        for each in self.those(play.world):
+            self.befall(play, each)
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        raise NotImplementedError
+
+
+class Darken(Befalls, tag="darken"):
+    problems: Annotated[
+        Count, Meta(description="0 if they can see, 1 for darkness, and 1 more for each other problem.")
+    ] = 1
+    screams: Annotated[bool, Meta(title="Screams guide them")] = False
+
+    def label(self, world: World) -> str:
+        return "Darkness or blindness"
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        who.darkness, who.screams = self.problems, self.screams
+        play.say(who, "{who} cannot see." if self.problems else "{who} can see again.")
+
+
+class Enclose(Befalls, tag="enclose"):
+    enclosed: Annotated[bool, Meta(title="No space to swing")] = True
+    room: Annotated[Count, Meta(title="Attackers there is room for")] = 6
+
+    def label(self, world: World) -> str:
+        return "Enclosed spaces and walls"
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        who.enclosed, who.room = self.enclosed, self.room
+        play.say(who, "{who} has no space to swing." if self.enclosed else "{who} has space to swing.")
+
+
+class BreakFall(YesOrNo):
+    why = "break fall"
+    labels = "Try to roll", "Take it"
+
+    who: Fighter
+    tn: int
+
+    def text(self) -> str:
+        return f"{self.who.name} is falling. Break the fall, at TN {self.tn}?"
+
+
+@step
+def fall(play: Play, who: Fighter, steps: int, straight: bool) -> None:
+    value = ("Half the height", divided(steps, 2)), ("Strength", who.traits.strength)
+    tn = who.constants.tn + steps * (2 if straight else 1)
+    play.say(who, "{who} falls {} steps.", steps)
+    if not who.is_down and play.ask(BreakFall(who, tn)):
+        margin = check(play, who, "speed", "athletics", tn, why="breaking the fall").margin
+        if succeeds(play, who, margin, "breaking the fall"):
+            return
+    deal(play, None, who, value)
+
+
+class Fall(Befalls, tag="fall"):
+    steps: Annotated[int, Meta(title="Height in steps", ge=1, le=200)] = 3
+    straight: Annotated[bool, Meta(title="Straight down")] = False
+
+    def label(self, world: World) -> str:
+        return "A fall"
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        fall(play, who, self.steps, self.straight)
+
+
+class Floor(Befalls, tag="floor"):
+    slip: Annotated[bool, Meta(title="By slipping on ice or mud")] = False
+    penalty: Annotated[int, Meta(title="Speed Penalty", ge=1, le=20)] = 2
+
+    def label(self, world: World) -> str:
+        return "Prone, trapped or entangled"
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        if self.slip and who.legs >= SURE_FOOTED_LEGS:
+            play.say(who, "{who} has too many legs to slip.")
+        else:
+            knock_prone(play, who, self.penalty)
+            play.say(who, "{who} is prone.")
+
+
+class Harm(Befalls, tag="harm"):
+    kind: Literal["damage", "death magic", "poison", "gas", "weather", "sleepless day", "foodless day"] = (
+        "damage"
+    )
+    amount: Annotated[int, Meta(ge=1, le=99, description="A Damage value, which turns into dice, or EP.")] = 4
+
+    def label(self, world: World) -> str:
+        return "Damage or hardship"
+
+    def options(self, world: World) -> Options:
+        fixed = {"amount": [Option(self.amount, "")]} if self.kind.endswith("day") else {}
+        return {**super().options(world), **fixed}
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        match self.kind:
+            case "damage" | "death magic":
+                deal(play, None, who, (("Damage", self.amount),), skips_fate=self.kind == "death magic")
+            case "foodless day":
+                suffer(play, who, 1, "hunger", skips_fate=True)
+            case "gas" if who.holding_breath:
+                play.say(who, "{who} breathes none of the gas.")
+            case "poison" | "gas":
+                poison(play, who, self.amount)
+            case "weather" if "weatherproof" in who.features:
+                play.say(who, "{who} does not mind the weather.")
+            case _:
+                ep = self.amount if self.kind == "weather" else SLEEPLESS_EP
+                who.ep += ep
+                play.say(who, "{who} takes {} EP.", ep)
+
+
+class HoldBreath(Deed, tag="hold-breath"):
+    group = "Turn"
+
+    def label(self, world: World) -> str:
+        return "Breathe again" if self.who(world).holding_breath else "Hold breath"
+
+    def note(self, world: World) -> str:
+        return "free" if self.who(world).holding_breath else "1 EP a round"
+
+    def forbidden(self, who: Fighter) -> str | None:
+        if not who.combat:
+            return f"{who.name} is not in a fight."
+        return f"{who.name} is too winded." if who.ap < 0 else None
+
+    def rule(self, play: Play) -> None:
+        who = self.who(play.world)
+        who.holding_breath = not who.holding_breath
+        play.say(who, "{who} holds their breath." if who.holding_breath else "{who} breathes again.")
+
+
+class Position(Deed, tag="position"):
+    """With no map, say where someone is. It costs nothing: it describes, and does not move."""
+
+    group, has_form = "Moving", True
+
+    line: Annotated[
+        int, Meta(title="Steps from the melee", description="Below 0 is the heroes' end.", ge=-999, le=999)
+    ] = 0
+    cover: int = 0
+    high_ground: Annotated[bool, Meta(title="On higher ground")] = False
+
+    def label(self, world: World) -> str:
+        return "Set range and cover"
+
+    def options(self, world: World) -> Options:
+        return {"cover": [Option(bonus, name) for bonus, name in COVERS.items()]}
+
+    def forbidden(self, who: Fighter) -> str | None:
+        if who.pc and who.combat and self.line != who.line:
+            return "In a fight, changing the range takes a move."
+        return None
+
+    def rule(self, play: Play) -> None:
+        who = self.who(play.world)
+        who.line, who.cover, who.high_ground = self.line, self.cover, self.high_ground
+        high = ", on higher ground" * self.high_ground
+        play.say(
+            who,
+            "{who} is {} steps from the melee{}. Cover: {}.",
+            abs(self.line),
+            high,
+            COVERS[self.cover].lower(),
+        )

@@ -1,0 +1,279 @@
+"""A character's sheet, and the figures that follow from it."""
+
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from msgspec import Meta
+
+from rulewright.engine import (
+    Character,
+    Count,
+    Gauge,
+    Modifiers,
+    Name,
+    Rating,
+    Ref,
+    Value,
+    Words,
+    World,
+    total,
+)
+from rulewright.games.bind.content import BOOK, Constants, Content
+from rulewright.games.bind.gear import Kit, Weapon
+from rulewright.games.bind.traits import Attribute, Feature, Skill, Traits, divided
+
+if TYPE_CHECKING:
+    from rulewright.games.bind.initiative import Combat
+
+
+class Spell(Value):
+    """The book prints no spells, so the GM enters each."""
+
+    name: Name
+    attribute: Attribute = "charisma"
+    sphere: Rating = 1
+    tn: Annotated[Rating, Meta(title="TN")] = 7
+    mp: Annotated[Count, Meta(title="MP")] = 1
+    effect: Words = ""
+    damage: Count = 0
+    impedes: bool = True
+    mind: bool = False
+    skips_fate: bool = False
+
+
+class Fighter(Character, tag="fighter", kw_only=True):
+    overt = (
+        "ap", "dead", "saved", "prone", "web", "holds", "carrying", "ward", "post", "foe", "behind",
+        "flying", "gap", "nerve", "task", "darkness", "cover", "high_ground", "room", "unaware",
+    )  # fmt: skip
+
+    hp: Annotated[Rating, Meta(title="HP")] = 6
+    fp: Annotated[Count, Meta(title="FP")] = 0
+    ap: Annotated[int, Meta(title="AP", ge=-9999, le=999)] = 0
+    ep: Annotated[int, Meta(title="EP", ge=0, le=99999)] = 0
+    mp: Annotated[Count, Meta(title="MP")] = 0
+    xp: Annotated[int, Meta(title="Total XP", ge=0, le=99999)] = 0
+    xp_unspent: Annotated[int, Meta(title="Unspent XP", ge=0, le=99999)] = 0
+    race: Words = ""
+    named: Annotated[bool, Meta(title="Named NPC", description="Gains FP by resting.")] = False
+    features: tuple[Feature, ...] = ()
+    legs: Count = 2
+    hide: Annotated[Count, Meta(title="Natural armour's DR")] = 0
+    hide_covering: Annotated[
+        Count, Meta(title="Natural armour's Covering", description="0 for the usual.")
+    ] = 0
+    swarm: Annotated[Count, Meta(title="Swarm's full HP", description="0 for a single creature.")] = 0
+    spread: Annotated[Count, Meta(title="Steps the swarm covers")] = 1
+
+    saved: Annotated[bool, Meta(title="Saved from dying")] = False
+    dead: bool = False
+    epitaph: Annotated[Words, Meta(title="God and cause of death")] = ""
+    prone: Annotated[Count, Meta(title="Speed Penalty from being prone or trapped")] = 0
+    web: Annotated[Count, Meta(title="TN of the web that holds them")] = 0
+    unaware: Annotated[bool, Meta(description="Does not dodge, and is open to a Sneak Attack.")] = False
+    darkness: Annotated[Count, Meta(title="Problems with seeing", description="1 for darkness alone.")] = 0
+    screams: Annotated[bool, Meta(title="Guided by screams")] = False
+    enclosed: Annotated[bool, Meta(title="In an enclosed space")] = False
+    room: Annotated[Count, Meta(title="Attackers there is room for")] = 99
+    cover: Annotated[Count, Meta(title="Cover with no map")] = 0
+    high_ground: Annotated[bool, Meta(title="On higher ground")] = False
+    flying: Literal["no", "flying", "gliding"] = "no"
+    holding_breath: bool = False
+    breath_ep: Annotated[Count, Meta(title="EP from held breath")] = 0
+    nerve: Literal["fights", "hesitates", "hangs back"] = "fights"
+
+    defence: Annotated[Words, Meta(title="Last defence used")] = ""
+    ploy: tuple[Attribute, Skill] | None = None
+    holds: tuple[Ref, ...] = ()
+    carrying: Ref | None = None
+    ward: Ref | None = None
+    post: Annotated[Words, Meta(title="Place guarded")] = ""
+    passed_by: tuple[Ref, ...] = ()
+    foe: Ref | None = None
+    """Whom they last attacked."""
+    behind: Annotated[bool, Meta(title="Behind their foe")] = False
+    free_move: bool = False
+    gap: Rating | None = None
+    """In a retreat, how many Areas ahead they are."""
+    caught: Annotated[bool, Meta(title="Caught this round")] = False
+    task: Annotated[Words, Meta(title="Item they are spending the round on")] = ""
+    effort: Annotated[Literal["none", "running", "other"], Meta(title="AP spent this round on")] = "none"
+    sprinted: Annotated[bool, Meta(title="Sprinted all last round")] = False
+    surprise: Annotated[Count, Meta(title="AP lost to an ambush")] = 0
+    smelt: Annotated[bool, Meta(title="Has breathed the stench")] = False
+
+    traits: Traits = Traits()
+    kit: Kit = Kit()
+    spells: Annotated[tuple[Spell, ...], Meta(max_length=50)] = ()
+
+    @property
+    def book(self) -> Content:
+        content: Content = self.world.content if self.world else BOOK
+        return content
+
+    @property
+    def constants(self) -> Constants:
+        return self.book.constants
+
+    @property
+    def combat(self) -> "Combat | None":
+        """The fight that they are in."""
+        fight = self.world.fight if self.world else None
+        return fight if fight and self.id in fight.fighters else None  # type: ignore[return-value]
+
+    @property
+    def is_down(self) -> bool:
+        return self.hp <= 0 or self.dead
+
+    @property
+    def is_dying(self) -> bool:
+        return self.hp <= 0 and not self.saved and not self.dead
+
+    @property
+    def is_hurt(self) -> bool:
+        return self.hp < self.max_hp
+
+    @property
+    def speed(self) -> int:
+        return self.traits.speed - self.prone
+
+    def hp_parts(self) -> Modifiers:
+        if self.swarm:
+            return (("Swarm", self.swarm),)
+        return ("Base", self.constants.hp), ("Strength", self.traits.strength)
+
+    @property
+    def max_hp(self) -> int:
+        return max(1, total(self.hp_parts()))
+
+    def fp_parts(self) -> Modifiers:
+        charisma = "Charisma", self.traits.charisma
+        if self.xp:
+            return (f"{self.xp} XP", divided(self.xp, self.constants.xp_per_fp)), charisma
+        return (("Base", self.constants.npc_fp), charisma) if self.named or self.pc else ()
+
+    @property
+    def max_fp(self) -> int:
+        return max(0, total(self.fp_parts()))
+
+    def ap_parts(self) -> Modifiers:
+        return (
+            ("Base", self.constants.ap),
+            ("Speed", self.traits.speed),
+            ("Prone", -self.prone),
+            *self.sapped(),
+        )
+
+    def step_parts(self) -> Modifiers:
+        """How far 1 AP takes them."""
+        if self.flying != "no":
+            return ("Flying", self.constants.flying_steps), ("Flight", self.traits.flight)
+        legs = self.constants.leg_steps if self.legs >= 4 else 0
+        return ("Base", self.constants.steps), ("Athletics", self.traits.athletics), ("Legs", legs)
+
+    @property
+    def steps(self) -> int:
+        return max(0, total(self.step_parts()))
+
+    @property
+    def body_weight(self) -> int:
+        return self.constants.body_weight * self.max_hp
+
+    def load_parts(self) -> Modifiers:
+        parts: Modifiers = ("Gear", self.kit.weight), ("EP", self.ep + self.breath_ep), ("Hide", self.hide)
+        for feature in ("wings", "web") if self.features else ():
+            if feature in self.features:
+                parts += ((feature.title(), max(0, self.traits.strength)),)
+        for id in (*self.holds, self.carrying) if self.carrying else self.holds:
+            parts += (("A body", fighter(self.world, id).body_weight),)
+        return parts
+
+    @property
+    def load(self) -> int:
+        return total(self.load_parts())
+
+    @property
+    def load_penalty(self) -> int:
+        return -(self.load // max(1, self.hp))
+
+    def sapped(self) -> Modifiers:
+        """What load takes from Damage and starting AP, under the switch that reads it that way."""
+        if self.world and self.world.switches["load_penalty"] == "attributes":
+            return (("Load", self.load_penalty),)
+        return ()
+
+    def layers(self) -> list[tuple[str, int, int]]:
+        """Each source of DR, with its Covering."""
+        natural = self.constants.natural_covering
+        layers = [(suit.name, suit.dr, suit.covering)] if (suit := self.kit.armour) else []
+        if self.hide:
+            layers.append(("Natural armour", self.hide, self.hide_covering or natural))
+        if "undead" in self.features:
+            layers.append(("Undead", self.constants.undead_dr, natural))
+        return layers
+
+    @property
+    def in_plate(self) -> bool:
+        return self.kit.armour is not None and self.kit.armour.plate
+
+    def gauges(self) -> list[Gauge]:
+        gauges = [Gauge("HP", self.hp, self.max_hp)]
+        if self.max_fp or self.fp:
+            gauges.append(Gauge("FP", self.fp, self.max_fp))
+        if self.combat:
+            gauges.append(Gauge("AP", self.ap, total(self.ap_parts())))
+        return gauges
+
+    def conditions(self) -> list[str]:
+        if self.is_down:
+            return ["dead" if self.dead else "unconscious" if self.saved else "dying"]
+        names = ", ".join(self.world.character(id).name for id in self.holds)
+        present = {
+            "webbed" if self.web else "prone": self.prone,
+            f"grappling {names}": self.holds,
+            f"carrying {self.carrying and self.world.character(self.carrying).name}": self.carrying,
+            f"guarding {self.world.character(self.ward).name if self.ward else self.post}": self.ward
+            or self.post,
+            f"fleeing, gap {self.gap}": self.gap is not None,
+            f"busy with {self.task.lower()}": self.task,
+            self.flying: self.flying != "no",
+            self.nerve: self.nerve != "fights",
+            "unaware": self.unaware,
+            "in darkness": self.darkness,
+            "enclosed": self.enclosed,
+            f"cover +{self.cover}": self.cover,
+            "higher ground": self.high_ground,
+            "holding breath": self.holding_breath,
+            "free move": self.free_move,
+            f"{self.ep + self.breath_ep} EP": self.ep + self.breath_ep,
+            f"load {self.load_penalty}": not self.concealed and self.load_penalty,
+        }
+        return [condition for condition, holds in present.items() if holds]
+
+    def outline(self) -> Self:
+        outline = super().outline()
+        outline.hp = 0 if self.hp <= 0 else self.constants.hp - self.is_hurt
+        outline.kit = Kit(tuple(Weapon(name=name, place="hand") for name in self.kit.weapons))
+        return outline
+
+
+def fighter(world: World, id: str) -> Fighter:
+    return world.get(Fighter, id)
+
+
+def everyone(world: World) -> list[Fighter]:
+    return [each for each in world.cast if isinstance(each, Fighter)]
+
+
+def company(who: Fighter) -> list[Fighter]:
+    """The others in their fight, or outside one, everybody else in view."""
+    if combat := who.combat:
+        return [each for each in combat.everyone if each is not who]
+    return [each for each in everyone(who.world) if each is not who and not each.hidden]
+
+
+def foes(who: Fighter) -> list[Fighter]:
+    return [each for each in company(who) if each.side != who.side and not each.is_down]
+
+
+def friends(who: Fighter) -> list[Fighter]:
+    return [each for each in company(who) if each.side == who.side and not each.is_down]

@@ -1,0 +1,130 @@
+"""Which buttons to show: each action that could apply, with sensible defaults."""
+
+from collections.abc import Iterator
+
+from rulewright.engine import Action, World, ready_to_fight
+from rulewright.games.bind import (
+    animals,
+    checks,
+    circumstances,
+    equipment,
+    magic,
+    manoeuvres,
+    melee,
+    movement,
+    projectiles,
+    recovery,
+    retreat,
+    surprise,
+)
+from rulewright.games.bind.creation import Advance, AwardXP
+from rulewright.games.bind.defence import usual_defence
+from rulewright.games.bind.efforts import BRAWL
+from rulewright.games.bind.fighter import Fighter, company, everyone, friends
+from rulewright.games.bind.gear import Thing
+from rulewright.games.bind.position import adjacent, usual_target
+from rulewright.games.bind.turns import Pass
+
+
+def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
+    if who.is_down:
+        return [recovery.Mourn(who.id)] if who.dead and who.pc and not who.epitaph else []
+    if who.gap is not None:
+        return [retreat.Retreat(who.id), retreat.TurnAndFight(who.id)]
+    target = focus if focus in company(who) else usual_target(who)
+    in_a_fight = _in_a_fight(who, target) if who.combat and target else ()
+    return [*in_a_fight, *_at_any_time(who, target), *([Pass(who.id)] if who.combat else [Advance(who.id)])]
+
+
+def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
+    me, foe, weapon = who.id, target.id, melee.usual_weapon(who)
+    if foe in who.holds:
+        yield from (melee.Grapple(me, foe), melee.Release(me, foe))
+    if bow := who.kit.bow:
+        yield projectiles.Shoot(me, foe) if bow.loaded else projectiles.Reload(me)
+    if foe not in who.holds:
+        yield from (melee.Attack(me, foe, way) for way in (*who.kit.weapons, BRAWL))
+    if not adjacent(who, target):
+        yield movement.Approach(me, foe)
+    yield movement.Approach(me, foe, "away")
+    if who.swarm:
+        yield from (animals.Spread(me, who.spread), animals.Split(me))
+    else:
+        yield from (melee.Grab(me, foe), manoeuvres.Disarm(me, foe, weapon), manoeuvres.Ram(me, foe))
+    yield from (projectiles.Throw(me, foe, name) for name in who.kit.weapons)
+    yield manoeuvres.Guard(me, next((each.id for each in friends(who) if adjacent(each, who)), None))
+    yield manoeuvres.Bypass(me, foe)
+    yield melee.Outwit(me, foe)
+    yield retreat.Retreat(me)
+    yield melee.Defend(me, usual_defence(who), *who.ploy or ("wits", "deceit"))
+    yield from (melee.Speak(me), melee.Improvise(me), circumstances.HoldBreath(me))
+    if who.kit.at("pack"):
+        yield equipment.ShedPack(me)
+
+
+def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
+    me, others = who.id, company(who)
+    if who.prone:
+        yield animals.PullFree(me) if who.web else movement.GetUp(me)
+    for each in sorted(others, key=lambda each: each.side != who.side):
+        if each.is_dying and (each.side == who.side or each is target):
+            yield recovery.Save(me, each.id)
+    yield checks.Check(me)
+    if anyone := target or next(iter(others), None):
+        yield checks.Contest(me, anyone.id)
+        yield surprise.Sneak(me, anyone.id, melee.usual_weapon(who))
+        yield from (magic.Cast(me, anyone.id, spell.name) for spell in who.spells)
+    yield from (recovery.FirstAid(me, each.id) for each in (who, *friends(who)))
+    if who.carrying:
+        yield movement.Carry(me)
+    else:
+        yield from [movement.Carry(me, each.id) for each in others if each.is_down and each.side == who.side][
+            :1
+        ]
+    if "wings" in who.features:
+        yield from _on_the_wing(who)
+    if not who.at:
+        yield circumstances.Position(me, who.line, min(who.cover, 3), who.high_ground)
+    if not who.combat and (bow := who.kit.bow) and not bow.loaded:
+        yield projectiles.Reload(me)
+    for name, item in who.kit.at("belt", "ground", "pack", "flung").items():
+        if type(item) is not Thing or (item.place == "pack" and name in ("Arrows", "Bolts", "Caltrops")):
+            yield equipment.Draw(me, name)
+    yield from (equipment.Drop(me, name) for name in who.kit.at("hand"))
+    if first := next(iter(who.kit.at(*equipment.CARRIED)), None):
+        yield equipment.Stow(me, first)
+        yield from (equipment.HandOver(me, first, each.id) for each in (friends(who) or others)[:1])
+
+
+def _on_the_wing(who: Fighter) -> Iterator[Action]:
+    if who.flying == "no":
+        yield animals.TakeOff(who.id)
+        if "air sphere" in who.features:
+            yield animals.TakeOff(who.id, air=True)
+        return
+    yield animals.Land(who.id)
+    if who.flying == "gliding":
+        yield animals.Soar(who.id)
+
+
+def table_offers(world: World) -> list[Action]:
+    living = [each for each in everyone(world) if not each.dead and not each.hidden]
+    if not living:
+        return []
+    party = tuple(each.id for each in living if each.pc) or (living[0].id,)
+    ready = ready_to_fight(world)
+    return [
+        checks.CallCheck(party),
+        *([] if world.fight or not ready else [surprise.Ambush(ready[0], ready)]),
+        recovery.Rest(tuple(each.id for each in living if each.pc or each.named)),
+        recovery.Downtime(tuple(each.id for each in living if each.pc or each.named)),
+        circumstances.Harm(party[:1]),
+        circumstances.Fall(party[:1]),
+        circumstances.Floor(party[:1]),
+        circumstances.Darken(tuple(each.id for each in living)),
+        circumstances.Enclose(tuple(each.id for each in living)),
+        animals.Web(party[0]),
+        AwardXP(party),
+        equipment.GiveItem(party[0]),
+        magic.Teach(party[0]),
+    ]

@@ -1,0 +1,127 @@
+"""The basic roll: 2D6 and a Bonus against a Tie Number."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rulewright.engine import (
+    FAILURE,
+    SUCCESS,
+    TIE,
+    Event,
+    Modifiers,
+    Play,
+    Tally,
+    Verdict,
+    YesOrNo,
+    tally,
+    total,
+)
+from rulewright.games.bind.fighter import Fighter
+from rulewright.games.bind.traits import Attribute, Skill
+
+PLATE_PENALTY = -4
+
+
+def verdict(margin: int) -> Verdict:
+    return SUCCESS if margin > 0 else FAILURE if margin < 0 else TIE
+
+
+def natural_roll(play: Play, who: Fighter | None, why: str, against: Fighter | None = None) -> int:
+    return play.roll(who, 2, 6, why=why, against=against)
+
+
+def margin_of(natural: int, bonus: Modifiers, tn: int) -> int:
+    return natural + total(bonus) - tn
+
+
+def trait_bonus(who: Fighter, attribute: Attribute, skill: Skill) -> Modifiers:
+    bonus: Modifiers = (attribute.title(), who.traits[attribute]), (skill.title(), who.traits[skill])
+    if attribute == "speed":
+        return (*bonus, ("Prone", -who.prone))
+    if (attribute, skill) == ("wits", "vigilance") and who.in_plate:
+        return (*bonus, ("Plate", PLATE_PENALTY))
+    return bonus
+
+
+def penalties(play: Play, who: Fighter, cost: int = 0) -> Modifiers:
+    """What weighs on every action. Call it before the action's `cost` in AP is paid."""
+    ap = who.ap - cost if play.world.switches["ap_timing"] == "after" and who.combat else who.ap
+    return ("Negative AP", ap if ap < 0 else 0), ("Load", who.load_penalty), *play.extra(who)
+
+
+def pay(play: Play, who: Fighter, cost: int, *, running: bool = False) -> None:
+    """Spend AP, however few are left. Outside a fight nobody counts them."""
+    if not cost or not who.combat:
+        return
+    who.effort = "running" if running and who.effort != "other" else "other"
+    lose_ap(play, who, cost)
+
+
+def lose_ap(play: Play, who: Fighter, ap: int) -> None:
+    who.ap -= ap
+    if who.holding_breath and who.ap < 0:
+        who.holding_breath = False
+        play.say(who, "{who} gasps for breath.")
+
+
+class Checked(Event):
+    kind = "check"
+
+    who: Fighter
+    what: str
+    natural: int
+    bonus: Modifiers
+    tn: int
+    dice: str = "2D6"
+
+    def text(self) -> str:
+        outcome = verdict(margin_of(self.natural, self.bonus, self.tn)).name
+        return f"{self.who.name} rolls for {self.what}: {outcome}."
+
+    def tallies(self) -> Sequence[Tally]:
+        rolled = tally(self.who, "Roll", ((self.dice, self.natural), *self.bonus))
+        return rolled, tally(self.who, "TN", (("TN", self.tn),))
+
+
+class Roll(Struct, frozen=True):
+    natural: int
+    margin: int
+
+
+def check(
+    play: Play,
+    who: Fighter,
+    attribute: Attribute,
+    skill: Skill,
+    tn: int,
+    *,
+    why: str,
+    cost: int = 0,
+    against: Fighter | None = None,
+    also: Modifiers = (),
+) -> Roll:
+    """An unresisted roll. The caller pays `cost`, afterwards."""
+    bonus = (*trait_bonus(who, attribute, skill), *also, *penalties(play, who, cost))
+    natural = natural_roll(play, who, why, against)
+    play.tell(Checked(who, why, natural, bonus, tn))
+    return Roll(natural, margin_of(natural, bonus, tn))
+
+
+class TieFails(YesOrNo):
+    why = "unruled tie"
+    labels = "It fails, with no more harm", "It succeeds"
+
+    roller: Fighter
+    what: str
+
+    def about(self) -> str:
+        return f"{self.roller.id} {self.what}"
+
+    def text(self) -> str:
+        return f"{self.roller.name} ties the roll for {self.what}. What comes of it?"
+
+
+def succeeds(play: Play, who: Fighter, margin: int, what: str) -> bool:
+    """Where the book gives a tie no meaning, the GM does."""
+    return margin > 0 or (margin == 0 and not play.ask(TieFails(None, who, what)))

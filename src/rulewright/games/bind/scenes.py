@@ -1,0 +1,79 @@
+"""Ready fights: the demo, the sample duel, and others that between them use every rule."""
+
+from rulewright.engine import Scene
+from rulewright.games.bind.content import BOOK
+from rulewright.games.bind.fighter import Spell
+from rulewright.games.bind.gear import Kit, kit_of
+
+
+def _kit(*names: str) -> Kit:
+    return kit_of(BOOK.items[name] for name in names)
+
+
+DEMO = Scene(
+    "Goblins and a ghoul",
+    [
+        ("Asha", {"at": (4, 3)}),
+        ("Borin", {"at": (4, 4)}),
+        ("Goblin", {"name": "Goblin 1", "at": (5, 3)}),
+        ("Goblin", {"name": "Goblin 2", "at": (5, 4)}),
+        ("Ghoul", {"at": (3, 4)}),
+    ],
+)
+
+DUEL = Scene(
+    "A duel",
+    [
+        (
+            "Soldier",
+            {"name": "Duellist", "pc": True, "side": "Heroes", "kit": _kit("Longsword"), "at": (4, 3)},
+        ),
+        ("Goblin", {"at": (5, 3)}),
+    ],
+)
+
+RUINED_GATE = Scene(
+    "The ruined gate",
+    [
+        (
+            "Asha",
+            {
+                "kit": _kit("Longsword", "Buckler", "Partial leather", "Caltrops", "Rations"),
+                "at": (1, 3),
+                "line": -6,
+            },
+        ),
+        (
+            "Borin",
+            {"kit": _kit("Light crossbow", "Bolts", "Shortsword", "Partial chain"), "at": (1, 5), "line": -6},
+        ),
+        ("Soldier", {"at": (6, 4)}),
+        ("Archer", {"at": (10, 2), "line": 5}),
+        ("Wolf", {"at": (8, 6)}),
+    ],
+    (
+        "......##....",
+        "..b...#.....",
+        "......#..w..",
+        "...~.....w..",
+        "...~~.......",
+        "......#..^^.",
+        ".bb...m..^^.",
+        "......##....",
+    ),
+)
+
+MENAGERIE = Scene(
+    "The witch's menagerie",
+    [
+        ("Asha", {"spells": (Spell("Gust", effect="They are blown back."),), "mp": 6, "at": (3, 3)}),
+        ("Borin", {"hp": 6, "xp": 60, "xp_unspent": 10, "at": (3, 4)}),
+        ("Rats", {"at": (4, 3)}),
+        ("Griffin", {"at": (6, 2)}),
+        ("Griffin", {"name": "Laden griffin", "ep": 4, "high_ground": True, "at": (6, 5)}),
+        ("Raknid", {"at": (4, 5)}),
+        ("Basilisk", {"at": (7, 4)}),
+    ],
+)
+
+SCENES = DEMO, DUEL, RUINED_GATE, MENAGERIE

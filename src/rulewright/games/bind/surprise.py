@@ -1,0 +1,131 @@
+"""Ambushes and Sneak Attacks."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rulewright.engine import Action, Options, Play, Ref, Verdict, World, YesOrNo, by_name, start_fight, total
+from rulewright.engine.fight import StartFight
+from rulewright.games.bind import efforts
+from rulewright.games.bind.damage import deal
+from rulewright.games.bind.efforts import BRAWL, Effort, Win
+from rulewright.games.bind.exchange import resisted
+from rulewright.games.bind.fighter import Fighter, fighter
+from rulewright.games.bind.melee import ways_to_strike
+from rulewright.games.bind.position import out_of_reach
+from rulewright.games.bind.rolls import trait_bonus, verdict
+from rulewright.games.bind.turns import Assault
+
+SNEAK_DAMAGE = 2
+PAST_ANY_COVERING = 1000
+
+
+class AmbushersLoseAP(YesOrNo):
+    why = "failed ambush"
+    labels = "They lose the AP", "Waive it"
+
+    ap: int
+
+    def text(self) -> str:
+        return f"The ambush fails by {self.ap}. Do the ambushers start that many AP down?"
+
+
+class Ambush(Action, tag="ambush"):
+    """Start a fight with a planned ambush. The sharpest of the other side resists."""
+
+    group, has_form, for_gm, reveals = "Fight", True, True, True
+
+    planner: Ref
+    fighters: tuple[Ref, ...]
+
+    def label(self, world: World) -> str:
+        return "Start with an ambush"
+
+    def options(self, world: World) -> Options:
+        return {"planner": by_name(map(world.character, self.fighters)), "fighters": by_name(world.cast)}
+
+    def impossible(self, world: World) -> str | None:
+        return StartFight(self.fighters).impossible(world)
+
+    def rule(self, play: Play) -> Verdict:
+        start_fight(play, self.fighters)
+        planner, everyone = (
+            fighter(play.world, self.planner),
+            [fighter(play.world, id) for id in self.fighters],
+        )
+        ambushed = [each for each in everyone if each.side != planner.side and not each.is_down]
+        sharpest = max(ambushed, key=lambda each: total(trait_bonus(each, "wits", "melee")))
+        plan = Effort(planner, "Ambush", trait_bonus(planner, "intelligence", "melee"), 0)
+        watch = Effort(sharpest, "Wits", trait_bonus(sharpest, "wits", "melee"), 0)
+        margin = resisted(play, plan, watch, why="ambush").margin
+        if margin > 0 or (margin < 0 and play.ask(AmbushersLoseAP(None, -margin))):
+            losers = ambushed if margin > 0 else [each for each in everyone if each.side == planner.side]
+            for each in losers:
+                each.surprise = abs(margin)
+            play.say(None, "{} start {} AP down.", losers[0].side, abs(margin))
+        return verdict(margin)
+
+
+class StrikeAnyway(YesOrNo):
+    why = "sneak tie"
+    labels = "Strike, and raise the alarm", "Withdraw unseen"
+
+    who: Fighter
+
+    def text(self) -> str:
+        return f"{self.who.name}’s sneak attack is a tie."
+
+
+class Sneaking(Effort):
+    def win(self, play: Play, loser: Fighter, win: Win) -> None:
+        deal(play, self.who, loser, self.damage, PAST_ANY_COVERING)
+
+
+class Sneak(Assault, tag="sneak"):
+    group, has_form, needs_a_fight = "Manoeuvres", True, False
+
+    weapon: str = BRAWL
+    attribute: Literal["dexterity", "intelligence"] = "dexterity"
+    asleep: Annotated[bool, Meta(title="The target is asleep")] = False
+
+    def label(self, world: World) -> str:
+        return f"Sneak Attack on {self.victim(world).name}"
+
+    def options(self, world: World) -> Options:
+        return {**super().options(world), "weapon": ways_to_strike(self.who(world))}
+
+    def effort(self, who: Fighter) -> Effort:
+        blow, weapon = efforts.blow(who, self.weapon), who.kit.weapons.get(self.weapon)
+        bonus = (
+            *trait_bonus(who, self.attribute, "stealth"),
+            (self.weapon, -max(0, weapon.attack if weapon else 0)),
+        )
+        return Sneaking(who, "Sneak Attack", bonus, blow.cost, (*blow.damage, ("Sneak Attack", SNEAK_DAMAGE)))
+
+    def forbidden(self, who: Fighter) -> str | None:
+        target = self.victim(who.world)
+        if target.is_down:
+            return f"{target.name} is already down."
+        if who.in_plate and self.attribute == "dexterity":
+            return "Nobody moves stealthily in plate."
+        if target.combat and not target.unaware:
+            return f"{target.name} is on the alert. The GM may allow it, with a heavy Penalty."
+        return out_of_reach(who, target) if who.combat else None
+
+    def perform(self, play: Play, who: Fighter) -> Verdict:
+        target, sneak = self.victim(play.world), self.effort(who)
+        if self.asleep:
+            watch = Effort(target, "asleep", (), 0, inert=True)
+        else:
+            watch = Effort(target, "Vigilance", trait_bonus(target, "wits", "vigilance"), 0)
+        clash = resisted(play, sneak, watch, why="sneak attack")
+        sneak.spend(play, clash.margin)
+        if clash.margin == 0 and not play.ask(StrikeAnyway(who)):
+            play.say(who, "{who} withdraws unseen.")
+            return verdict(0)
+        target.unaware = False
+        if clash.margin <= 0:
+            play.say(who, "{who} is noticed." if clash.margin else "{who} strikes, and the alarm is raised.")
+        if clash.margin >= 0:
+            sneak.win(play, target, Win(clash.margin, clash.attack))
+        return verdict(clash.margin)

@@ -1,0 +1,119 @@
+"""How characters fight when nobody is choosing for them."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from rulewright.engine import Action, Character, Question, Tactic, total
+from rulewright.games.bind import (
+    animals,
+    efforts,
+    equipment,
+    manoeuvres,
+    melee,
+    movement,
+    projectiles,
+    recovery,
+    retreat,
+)
+from rulewright.games.bind.defence import HowToResist, defence_by
+from rulewright.games.bind.exchange import BothOrNeither
+from rulewright.games.bind.fighter import Fighter, company, foes
+from rulewright.games.bind.gear import Weapon
+from rulewright.games.bind.position import adjacent, usual_target
+from rulewright.games.bind.turns import Deed, Pass
+
+T = TypeVar("T")
+
+
+class Straightforward(Tactic):
+    name = "straightforward"
+    summary = "Closes in and attacks with the weapon in hand for as long as it has AP."
+
+    def act(self, character: Character) -> Action:
+        assert isinstance(character, Fighter)
+        if character.gap is not None:
+            return retreat.Retreat(character.id)
+        for action in self.ideas(character):
+            if not action.forbidden(character):
+                return action
+        return Pass(character.id)
+
+    def ideas(self, who: Fighter) -> Iterator[Deed]:
+        """Best first. The first that is allowed is taken."""
+        if who.nerve == "hangs back":
+            yield retreat.Retreat(who.id)
+        if who.nerve != "fights" or not (target := self.target(who)):
+            return
+        if who.holds:
+            yield melee.Grapple(who.id, who.holds[0])
+        if who.prone:
+            yield animals.PullFree(who.id) if who.web else movement.GetUp(who.id)
+        if (bow := who.kit.bow) and (bow.loaded or not adjacent(who, target)):
+            yield projectiles.Shoot(who.id, target.id) if bow.loaded else projectiles.Reload(who.id)
+        if not who.kit.weapons:
+            spares = who.kit.at("belt", "ground")
+            yield from (equipment.Draw(who.id, name) for name in spares if isinstance(spares[name], Weapon))
+        yield melee.Attack(who.id, target.id, self.weapon(who))
+        yield from (
+            melee.Attack(who.id, each.id, self.weapon(who)) for each in foes(who) if adjacent(who, each)
+        )
+        yield movement.Approach(who.id, target.id)
+
+    def target(self, who: Fighter) -> Fighter | None:
+        return usual_target(who)
+
+    def weapon(self, who: Fighter) -> str:
+        return melee.usual_weapon(who)
+
+
+def _worth(who: Fighter, way: str) -> tuple[int, int]:
+    """A way's Bonus, less the debt that it would leave for the next exchange."""
+    effort = defence_by(who, way)
+    return 2 * total(effort.bonus) + total(effort.damage) + min(0, who.ap - effort.cost), -effort.cost
+
+
+class Cunning(Straightforward):
+    name = "cunning"
+    summary = (
+        "Saves dying friends, presses whoever is out of AP, disarms, throws, and keeps out of AP debt "
+        "with lighter weapons."
+    )
+
+    def target(self, who: Fighter) -> Fighter | None:
+        near = [each for each in foes(who) if adjacent(who, each)]
+        return min(near, key=lambda each: (min(each.ap, 0), not each.is_hurt), default=None) or usual_target(
+            who
+        )
+
+    def weapon(self, who: Fighter) -> str:
+        return max((*efforts.usable_weapons(who), efforts.BRAWL), key=lambda way: _worth(who, way))
+
+    def ideas(self, who: Fighter) -> Iterator[Deed]:
+        if who.nerve == "fights" and (target := self.target(who)):
+            if not adjacent(who, target):
+                yield from (
+                    recovery.Save(who.id, each.id)
+                    for each in company(who)
+                    if each.is_dying and each.side == who.side
+                )
+                if len(who.kit.weapons) > 1 or who.kit.at("belt").keys() & who.book.weapons:
+                    yield from (
+                        projectiles.Throw(who.id, target.id, name)
+                        for name, each in who.kit.weapons.items()
+                        if each.throwable
+                    )
+            elif (
+                target.ap < -1
+                and target.layers()
+                and any(each.damage >= 2 for each in target.kit.weapons.values())
+            ):
+                yield manoeuvres.Disarm(who.id, target.id, self.weapon(who))
+        yield from super().ideas(who)
+
+    def answer(self, question: Question[T]) -> T:
+        answer: Any = question.usual()
+        if isinstance(question, BothOrNeither):
+            answer = "both" if question.who.fp + question.who.hp > question.other.max_hp + 2 else "neither"
+        elif isinstance(question, HowToResist) and answer in (*question.who.kit.weapons, efforts.BRAWL):
+            answer = self.weapon(question.who)
+        return answer  # type: ignore[no-any-return]

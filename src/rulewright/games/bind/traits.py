@@ -1,0 +1,82 @@
+"""Attributes and Skills, and the book's arithmetic."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import floor
+from typing import Literal, get_args
+
+from rulewright.engine import Rating, Value
+
+Attribute = Literal["strength", "dexterity", "speed", "intelligence", "wits", "charisma"]
+CombatSkill = Literal["brawl", "melee", "projectiles"]
+Skill = Literal[
+    CombatSkill,
+    "academics", "athletics", "caving", "crafts", "cultivation", "deceit", "empathy", "flight",
+    "larceny", "medicine", "performance", "seafaring", "stealth", "survival", "vigilance",
+]  # fmt: skip
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+COMBAT_SKILLS: tuple[Skill, ...] = get_args(CombatSkill)
+SKILLS: tuple[Skill, ...] = get_args(Skill)
+
+Feature = Literal[
+    "animal", "claws", "fangs", "wings", "air sphere", "web", "stench", "undead",
+    "hardy", "weatherproof", "patient", "snap draw",
+]  # fmt: skip
+FEATURES: dict[Feature, str] = {
+    "animal": "Does not dodge missiles.",
+    "claws": "+1 Damage with Brawl.",
+    "fangs": "A Brawl win both damages and grapples.",
+    "wings": "Flies, if the load allows.",
+    "air sphere": "1 MP gives +3 Speed for taking off.",
+    "web": "Spins webs.",
+    "stench": "Breathing it in may bring 3 EP.",
+    "undead": "DR 2, banded with any armour.",
+    "hardy": "Half harm from poison and gas.",
+    "weatherproof": "No EP from weather.",
+    "patient": "Resting Actions roll 2D6+3.",
+    "snap draw": "Nocking or drawing costs no AP.",
+}
+
+
+class Traits(Value):
+    strength: Rating = 0
+    dexterity: Rating = 0
+    speed: Rating = 0
+    intelligence: Rating = 0
+    wits: Rating = 0
+    charisma: Rating = 0
+    brawl: Rating = 0
+    melee: Rating = 0
+    projectiles: Rating = 0
+    academics: Rating = 0
+    athletics: Rating = 0
+    caving: Rating = 0
+    crafts: Rating = 0
+    cultivation: Rating = 0
+    deceit: Rating = 0
+    empathy: Rating = 0
+    flight: Rating = 0
+    larceny: Rating = 0
+    medicine: Rating = 0
+    performance: Rating = 0
+    seafaring: Rating = 0
+    stealth: Rating = 0
+    survival: Rating = 0
+    vigilance: Rating = 0
+
+    def __getitem__(self, trait: str) -> int:
+        value: int = getattr(self, trait)
+        return value
+
+
+def divided(number: int, by: int) -> int:
+    """BIND rounds to the nearest, and halves up."""
+    return (2 * number + by) // (2 * by)
+
+
+def banded(bonuses: Iterable[int]) -> int:
+    """The best, plus half the second, a quarter of the third and so on, rounded once."""
+    ranked = sorted(bonuses, reverse=True)
+    if len(ranked) < 2:
+        return sum(ranked)
+    return floor(sum(Fraction(bonus, 2**rank) for rank, bonus in enumerate(ranked)) + Fraction(1, 2))

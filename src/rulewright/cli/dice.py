@@ -3,8 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -12,9 +12,11 @@ from typing import Annotated
 import typer
 
 from rulewright.dice import DiceError, Distribution, Roll, parse
-from rulewright.dice.throws import GivenDice, at_random
+from rulewright.dice.result import Die
+from rulewright.dice.throws import GivenDice, Throw, at_random
 
 _MOST_TIMES = 100_000
+_MOST_THROWS_IN_ALL = 1_000_000
 _STANDARD_OUTPUT = Path("-")
 
 Dialect = Annotated[
@@ -53,7 +55,7 @@ def roll(
     if dice is not None and seed is not None:
         raise DiceError("--seed has no effect on the faces in --dice. Give one or the other.")
     given = None if dice is None else GivenDice(_faces(dice))
-    throw = given or at_random(Random(seed))
+    throw = _rationed(given or at_random(Random(seed)))
     rolls = (expression.roll(throw) for _ in range(times or 1))
     # Nothing is printed until every roll is sound, and the given dice are used up.
     lines = [json.dumps(_roll_json(each)) if as_json else _roll_line(each) for each in rolls]
@@ -109,6 +111,19 @@ def _refuse_options(arguments: list[str]) -> None:
             )
 
 
+def _rationed(throw: Throw) -> Throw:
+    """The same throws, up to a limit for all the rolls of one command."""
+    thrown = 0
+
+    def rationed(count: int, faces: Sequence[int]) -> Sequence[int]:
+        nonlocal thrown
+        if (thrown := thrown + count) > _MOST_THROWS_IN_ALL:
+            raise DiceError(f"These rolls take over {_MOST_THROWS_IN_ALL:,} throws in all. Lower --times.")
+        return throw(count, faces)
+
+    return rationed
+
+
 def _faces(listed: str) -> list[int]:
     faces = re.sub("[−–—]", "-", listed).replace(",", " ").split()
     for face in faces:
@@ -125,12 +140,12 @@ def _roll_line(result: Roll) -> str:
 
 
 def _roll_json(result: Roll) -> dict[str, object]:
-    damage = result.damage
+    damage, names = result.damage, [field.name for field in fields(Die)]
     return {
         "total": result.total,
         **({"damage": damage} if damage else {}),
         "text": result.text,
-        "dice": [asdict(die) for die in result.dice],
+        "dice": [{name: getattr(die, name) for name in names} for die in result.dice],
         "comment": result.comment,
         "notes": result.notes,
     }

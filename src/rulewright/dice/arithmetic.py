@@ -8,7 +8,7 @@ from typing import Any
 
 from rulewright.dice.errors import DiceError, Place
 from rulewright.dice.limits import LARGEST_VALUE
-from rulewright.dice.tree import Call, Chain, Labelled, Node, Number, Value
+from rulewright.dice.tree import Call, Chain, Dice, Labelled, Node, Number, Value
 
 _TOO_LARGE = "This makes a value past 10^100. Use smaller numbers."
 _SMALLEST_VALUE = -LARGEST_VALUE
@@ -79,14 +79,18 @@ def bounded(value: Value, place: Place) -> Value:
 
 def evaluate(node: Node, total_of: Callable[[Any], Value]) -> Value:
     """The exact value of a node, where `total_of` gives that of each term, from left to right."""
+    if type(node) is Dice:
+        return total_of(node)
     if type(node) is Chain:
-        value = evaluate(node.first, total_of)
+        value = total_of(node.first) if type(node.first) is Dice else evaluate(node.first, total_of)
         for sign, operand, place in node.steps:
             other = operand.value if type(operand) is Number else evaluate(operand, total_of)
             try:
-                value = bounded(OPERATORS[sign](value, other), place)
+                value = OPERATORS[sign](value, other)
             except ArithmeticError as error:
                 raise refusal(error, place) from None
+            if type(value) is not int or abs(value) > LARGEST_VALUE:
+                bounded(value, place)
         return value
     if type(node) is Number:
         return node.value

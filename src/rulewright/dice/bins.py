@@ -30,7 +30,9 @@ def even_bins(distributions: Sequence[Distribution], most: int) -> Bins:
     if high - low >= most or any(each.cut_off for each in distributions):
         low, high = _ends_seen(distributions)
     width = round_step(high - low + 1, most)
-    return _bins(distributions, range(low - low % width, high + 1, width), width)
+    if low != _ends(distributions)[0]:
+        low -= low % width
+    return _bins(distributions, range(low, high + 1, width), width)
 
 
 def single_totals(distributions: Sequence[Distribution], most: int) -> Bins | None:

@@ -13,6 +13,7 @@ MOST_SERIES = 12
 # One unit is one pixel on a phone 360 wide.
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 44, 352, 26, 186
 _FONT, _LINE, _CHARACTER = 12, 18, 7
+_DIGIT = 8
 _MOST_BINS, _MOST_BARS = 104, 48
 # Each stands out at least 3 to 1 on both white and near-black; the dashes tell lines apart without colour.
 _COLOURS = ("#2f7fd1", "#d9640d", "#1a9473", "#c45a9d", "#8a72e0", "#9a8418")
@@ -86,14 +87,18 @@ def _total_axis(binned: Bins) -> Iterator[str]:
     starts, width = binned.starts, binned.width
     span = len(starts) * width
     longest = max(len(_total(starts[0])), len(_total(starts[-1] + width - 1)))
-    step = round_step(span, max(2, (_RIGHT - _LEFT) // (_CHARACTER * longest + 10)))
+    step = round_step(span, max(2, (_RIGHT - _LEFT) // (_DIGIT * longest + 8)))
     yield f'<path d="M{_LEFT} {_BOTTOM}H{_RIGHT}" stroke="currentColor"/>'
+    taken = 0.0
     for total in range(starts[0] + -starts[0] % step, starts[0] + span, step):
         x = _LEFT + (_RIGHT - _LEFT) * (total - starts[0] + 0.5) / span
         label = _total(total)
-        half = _CHARACTER * len(label) / 2
-        yield f'<path d="M{x:.1f} {_BOTTOM}v4" stroke="currentColor"/>'
-        yield _text(min(max(x, half), _WIDTH - half), _BOTTOM + 16, label, "middle")
+        half = _DIGIT * len(label) / 2
+        middle = min(max(x, half), _WIDTH - half)
+        if middle - half >= taken:
+            taken = middle + half + 2
+            yield f'<path d="M{x:.1f} {_BOTTOM}v4" stroke="currentColor"/>'
+            yield _text(middle, _BOTTOM + 16, label, "middle")
 
 
 def _total(total: int) -> str:

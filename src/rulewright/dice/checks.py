@@ -45,22 +45,34 @@ def faces_of_size(value: Value, place: Place) -> range:
     return range(1, sides + 1)
 
 
+def is_plainly_sound(dice: Dice) -> bool:
+    """Whether the checks below are needless: its only test tells the top face from the lowest."""
+    if len(dice.modifiers) + bool(dice.count) != 1 or not isinstance(dice.faces, (range, tuple)):
+        return False
+    tests = _tests(dice)
+    if len(tests) != 1:
+        return False
+    passes = tests[0].on(dice.faces)
+    return passes(dice.faces[0]) != passes(dice.faces[-1])
+
+
 def refuse_endless(modifiers: Sequence[Modifier], faces: Faces) -> None:
     """Refuse a repeating reroll or explosion that every throw triggers."""
-    for modifier in modifiers:
-        if isinstance(modifier, Reroll) and modifier.repeats:
-            rerolls: Sequence[Reroll] = ()
+    throwing = [modifier for modifier in modifiers if isinstance(modifier, (Reroll, Explode))]
+    if not throwing:
+        return
+    added = fresh = _landmarks(faces, [modifier.test for modifier in throwing])
+    # Where added throws are rerolled, every explosion of the term has the same rerolls.
+    for reroll in next((each.rerolls for each in throwing if isinstance(each, Explode)), ()):
+        added = _after(reroll, added, fresh, set(), faces)
+    for modifier in throwing:
+        if isinstance(modifier, Reroll):
+            endless = modifier.repeats and all(map(modifier.test.on(faces), fresh))
             cure = "be rerolled forever. Narrow the test, or reroll once with `ro`."
-        elif isinstance(modifier, Explode) and modifier.is_open:
-            rerolls = modifier.rerolls
-            cure = "explode forever. Narrow the test, or explode once with `xo`."
         else:
-            continue
-        fresh = _landmarks(faces, [modifier.test, *(reroll.test for reroll in rerolls)])
-        throws = fresh
-        for reroll in rerolls:
-            throws = _after(reroll, throws, fresh, set(), faces)
-        if all(map(modifier.test.on(faces), throws)):
+            endless = modifier.is_open and all(map(modifier.test.on(faces), added))
+            cure = "explode forever. Narrow the test, or explode once with `xo`."
+        if endless:
             raise DiceError(f"Every face triggers this, so the dice would {cure}", modifier.test.place)
 
 

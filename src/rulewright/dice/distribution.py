@@ -45,10 +45,8 @@ class Distribution:
     def __init__(self, weights: Weights, name: str, notes: tuple[str, ...] = ()) -> None:
         # Reducing and printing the fractions comes later, but must fit in the same budget.
         bits = weights.bits
-        spend(
-            len(weights.ways)
-            * (6000 + 30 * adding(bits) + 6 * multiplying(bits, min(bits, 2000)) * (1 + bits // 4000))
-        )
+        each = 3000 + 20 * adding(bits) + 6 * multiplying(bits, min(bits, 2000)) * (1 + bits // 4000)
+        spend(len(weights.ways) * each)
         self._weights = weights
         self.name = name
         self.notes = notes
@@ -58,7 +56,8 @@ class Distribution:
     def outcomes(self) -> dict[int, Fraction]:
         """The chance of each possible total, from the lowest up."""
         ways, whole = self._weights.ways, self._weights.whole
-        return {total: Fraction(ways[total], whole) for total in self._totals}
+        chances = {weight: Fraction(weight, whole) for weight in set(ways.values())}
+        return {total: chances[ways[total]] for total in self._totals}
 
     @cached_property
     def cut_off(self) -> Fraction:

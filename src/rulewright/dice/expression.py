@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from rulewright.dice import words
 from rulewright.dice.arithmetic import evaluate
@@ -12,7 +13,7 @@ from rulewright.dice.errors import DiceError
 from rulewright.dice.exact.budget import Budget
 from rulewright.dice.exact.totals import totals
 from rulewright.dice.parser import Parser
-from rulewright.dice.reader import Dialect
+from rulewright.dice.reader import AVRAE
 from rulewright.dice.result import Roll
 from rulewright.dice.rolling import Roller
 from rulewright.dice.throws import GivenDice, Throw, at_random, checked
@@ -24,18 +25,20 @@ _AT_RANDOM = at_random()
 class Expression:
     """A roll as typed, already checked. Make one with `parse`."""
 
-    __slots__ = ("_place", "_root", "_round", "comment", "notes")
+    __slots__ = ("_is_simple", "_place", "_root", "_round", "comment", "notes")
 
-    def __init__(self, text: str, dialect: Dialect | None) -> None:
+    def __init__(self, text: str, dialect: str | None) -> None:
         parser = Parser(text, dialect)
-        first = parser.peek()
-        if not first:
-            raise DiceError("The expression is empty. Write a roll, such as 2d6+1.")
-        advantage = [] if first.isdigit() else words.read_advantage(parser)
+        advantage = []
+        if not parser.text[:1].isdigit():
+            if not parser.peek():
+                raise DiceError("The expression is empty. Write a roll, such as 2d6+1.")
+            advantage = words.read_advantage(parser)
         start = parser.at
         self._root = parser.roll()
-        self._place = parser.since(start)
-        self._round: Callable[[Value], int] = math.trunc if dialect is Dialect.AVRAE else math.floor
+        self._place = (parser.typed, start, parser.at)
+        self._is_simple = parser.is_simple
+        self._round: Callable[[Value], int] = math.trunc if dialect == AVRAE else math.floor
         self.comment = ""
         if parser.at < len(parser.text):
             advantage += words.read_advantage(parser)
@@ -50,8 +53,21 @@ class Expression:
         `throw` is called once for each batch: a term's dice, then each round of rerolls or explosions.
         It is never asked for no dice, and whatever it raises passes through.
         """
-        roller = Roller(_AT_RANDOM if throw is None else checked(throw))
-        return Roll(self, self._round(evaluate(self._root, roller.total_of)), roller.record)
+        source = _AT_RANDOM if throw is None else checked(throw)
+        if not self._is_simple:
+            roller = Roller(source)
+            return Roll(self, self._round(evaluate(self._root, roller.total_of)), (), roller.record)
+        # Most rolls only add and keep dice. They note their faces, and the record is made if it is wanted.
+        batches = []
+
+        def total_of(dice: Any) -> int:
+            faces = source(dice.number, dice.faces)
+            batches.append(faces)
+            for select in dice.modifiers:
+                faces = select.survivors(sorted(faces))
+            return sum(faces)
+
+        return Roll(self, self._round(evaluate(self._root, total_of)), batches)
 
     def odds(self) -> Distribution:
         """The exact chance of each total, or `DiceError` if any throw would be refused."""
@@ -65,11 +81,7 @@ class Expression:
 @lru_cache(maxsize=512)
 def parse(text: str, dialect: str | None = None) -> Expression:
     """Read an expression, or raise `DiceError`. `dialect` is `roll20`, `foundry` or `avrae`."""
-    try:
-        known = None if dialect is None else Dialect(dialect.lower())
-    except ValueError:
-        raise DiceError(f"There is no dialect {dialect!r}. Choose one of {', '.join(Dialect)}.") from None
-    return Expression(text, known)
+    return Expression(text, dialect)
 
 
 def roll(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rulewright.dice import symbols
-from rulewright.dice.reader import Dialect, Reader
+from rulewright.dice.reader import AVRAE, FOUNDRY, ROLL20, Reader
 from rulewright.dice.tree import Clamp, Count, Dice, Display, Explode, Modifier, Reroll, Select, Term, Test
 
 _REROLLS = ("r", "rr", "ro")
@@ -48,7 +48,7 @@ _OR_EQUAL = {"≥": ">=", "≤": "<="}
 class ModifierReader:
     """Reads one term's modifiers into it. `can_count` is false where a test compares totals."""
 
-    __slots__ = ("can_count", "damage_type", "found", "reader", "start", "symbols", "term")
+    __slots__ = ("can_count", "damage_type", "found", "has_tests", "reader", "start", "symbols", "term")
 
     def __init__(self, reader: Reader, term: Term, can_count: bool) -> None:
         self.reader = reader
@@ -57,11 +57,12 @@ class ModifierReader:
         self.found: list[Modifier] = []
         self.symbols: _Symbols | None = None
         self.damage_type = ""
+        self.has_tests = False
         self.start = reader.at
 
     def read(self) -> None:
         reader, term = self.reader, self.term
-        while found := MODIFIER.match(reader.text, reader.at):
+        while reader.at < len(reader.text) and (found := MODIFIER.match(reader.text, reader.at)):
             spelling, symbol, damage = found.groups()
             if not self.can_count and self._compares(found):
                 break
@@ -113,7 +114,7 @@ class ModifierReader:
     def _reroll(self, spelling: str) -> Reroll:
         if spelling != "r":
             return Reroll(self._test("lowest"), repeats=spelling == "rr")
-        if self.reader.dialect is Dialect.FOUNDRY:
+        if self.reader.dialect == FOUNDRY:
             cap = self._number(_CAP)
             return Reroll(self._test("lowest"), repeats=False, cap=cap)
         self.reader.note("`r` rerolls until its test fails; Foundry rerolls once (write `ro`).")
@@ -130,7 +131,7 @@ class ModifierReader:
         if spelling == "p":
             return Select(keeps, test=self._test())
         if spelling == "k":
-            by_value = _TEST if reader.dialect is Dialect.AVRAE else _RELATION
+            by_value = _TEST if reader.dialect == AVRAE else _RELATION
             if by_value.match(reader.text, reader.at):
                 return Select(keeps, test=self._test())
         number = self._number(_NUMBER)
@@ -165,14 +166,14 @@ class ModifierReader:
                 )
             count.failure = _either(count.failure, self._test("lowest" if after_cs else None))
             return
-        if reader.dialect not in (Dialect.FOUNDRY, Dialect.ROLL20):
+        if reader.dialect not in (FOUNDRY, ROLL20):
             reader.refuse(
                 f"`{spelling}` counts dice in Foundry, but only marks criticals in Roll20. To count, write "
                 "a test such as 5d10>=8 or use the foundry dialect; to mark, use the roll20 dialect.",
                 self.start,
             )
         test = self._test("top" if spelling == "cs" else "lowest")
-        if reader.dialect is Dialect.ROLL20:
+        if reader.dialect == ROLL20:
             display = self._display()
             if spelling == "cs":
                 display.critical = _either(display.critical, test)
@@ -193,6 +194,7 @@ class ModifierReader:
         elif symbol == symbols.REROLL:
             self._needs_dice()
             seen.rerolls += 1
+            self.has_tests = True
             seen.reroll = Reroll(Test((("<=", seen.rerolls),), self.reader.since(self.start)), repeats=False)
         else:
             seen.keep.highest += symbol == symbols.KEEP_HIGHEST
@@ -204,11 +206,11 @@ class ModifierReader:
 
     def _test(self, default_face: str | None = None) -> Test:
         """The test that comes next. Without one, `default_face` is meant, if the modifier has a default."""
-        reader = self.reader
+        reader, self.has_tests = self.reader, True
         if found := reader.take(_TEST):
             relation, digits = _OR_EQUAL.get(found[1], found[1] or "="), found[2] or found[3]
             if relation in ("<", ">"):
-                if reader.dialect is Dialect.ROLL20:
+                if reader.dialect == ROLL20:
                     relation += "="
                 reading = "at least" if relation == ">" else "at most"
                 reader.note(f"`{relation}` is strict; Roll20 reads it as {reading} (write `{relation}=`).")
@@ -250,9 +252,9 @@ def _either(first: Test | None, second: Test) -> Test:
     return first.joined(second) if first else second
 
 
-def _arranged(found: list[Modifier], dialect: Dialect | None) -> list[Modifier]:
+def _arranged(found: list[Modifier], dialect: str | None) -> list[Modifier]:
     """The modifiers in the order that they act, with repeats made one."""
-    if dialect is Dialect.ROLL20:
+    if dialect == ROLL20:
         found = sorted(
             found, key=lambda modifier: (type(modifier) is not Reroll, type(modifier) is not Explode)
         )
@@ -260,16 +262,16 @@ def _arranged(found: list[Modifier], dialect: Dialect | None) -> list[Modifier]:
     for modifier in found[1:]:
         if not _absorb(arranged[-1], modifier, dialect):
             arranged.append(modifier)
-    if dialect is Dialect.ROLL20:
+    if dialect == ROLL20:
         rerolls = tuple(modifier for modifier in arranged if isinstance(modifier, Reroll))
         return [replace(each, rerolls=rerolls) if isinstance(each, Explode) else each for each in arranged]
     return arranged
 
 
-def _absorb(first: Modifier, second: Modifier, dialect: Dialect | None) -> bool:
+def _absorb(first: Modifier, second: Modifier, dialect: str | None) -> bool:
     """Make `first` do the work of `second` too, if the two are repeats."""
     if isinstance(first, Select) and isinstance(second, Select):
-        both_kept = dialect is Dialect.AVRAE and first.keeps
+        both_kept = dialect == AVRAE and first.keeps
         if first.keeps != second.keeps or ((first.by_rank or second.by_rank) and not both_kept):
             return False
         first.highest, first.lowest = max(first.highest, second.highest), max(first.lowest, second.lowest)

@@ -20,7 +20,7 @@ from rulewright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_MANY, FUNCTIONS
 from rulewright.dice.errors import DiceError, Place, written
 from rulewright.dice.limits import MOST_NESTING, MOST_THROWS
 from rulewright.dice.modifiers import MODIFIER, RELATION, ModifierReader
-from rulewright.dice.reader import Dialect, Reader
+from rulewright.dice.reader import AVRAE, FOUNDRY, Reader
 from rulewright.dice.rolling import constant
 from rulewright.dice.symbols import DAMAGE_SYMBOLS, DAMAGE_TYPES
 from rulewright.dice.tree import (
@@ -32,6 +32,7 @@ from rulewright.dice.tree import (
     Node,
     Number,
     Pool,
+    Select,
     Term,
     Value,
     has_dice,
@@ -42,7 +43,8 @@ D = r"[dw] *(?=[0-9%({]|f)"
 _FUNCTIONS = [name for name in (*FUNCTIONS_OF_ONE, *FUNCTIONS_OF_MANY) if name.isalpha()]
 _OPERAND = rf"[-+ ({{]*(?:[0-9]++(?![a-ce-vx-z])|{D}|(?:{'|'.join(_FUNCTIONS)}) *\(|[@?])"
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
-_ATOM = re.compile(rf" *(?:({_NUMBER})( *{D})?|({D}))")
+# The first two groups are the commonest dice, whose number and size are too short to pass a limit.
+_ATOM = re.compile(rf" *(?:([1-9][0-9]{{0,2}}|)d([1-9][0-9]{{0,5}})(?![0-9.])|({_NUMBER})( *{D})?|({D}))")
 _D = re.compile(f" *{D}")
 _SIZE = re.compile(rf"({_NUMBER})|%|f(?:\.[12])?")
 _FACE = re.compile(r" *([-+]?[0-9]+) *([,}])")
@@ -51,6 +53,8 @@ _FUNCTION = re.compile(r"([a-z][a-z0-9_]*) *(?=\()")
 _AFTER_OPERAND = re.compile(
     rf" *(?:(\*\*|(?://|(?<= )x(?= ))(?={_OPERAND})|/(?!/)|[-+*%^]|[=!]=|{RELATION})|([\[{DAMAGE_SYMBOLS}]))"
 )
+_FACTOR_SIGNS = frozenset(("*", "/", "//", "%"))
+_AFTER_ANY_TERM = frozenset(("", *"+-*/,)}"))
 _SAME_AS = {"**": "^", "x": "*", "==": "=", "!=": "<>", "≥": ">=", "≤": "<="}
 _DICE_AS_TARGET = re.compile(r"([0-9]+) *[dw]([0-9]+)")
 _NAMED_FACES: dict[str, range | tuple[int, ...]] = {
@@ -64,23 +68,29 @@ _NAMED_FACES: dict[str, range | tuple[int, ...]] = {
 class Parser(Reader):
     """Reads a roll. After each operand, `sign` is the operator that comes next, or empty."""
 
-    __slots__ = ("bare", "depth", "sign", "sign_place", "throws")
+    __slots__ = ("bare", "depth", "is_simple", "sign", "sign_place", "throws")
 
-    def __init__(self, typed: str, dialect: Dialect | None) -> None:
-        super().__init__(typed, dialect)
+    def __init__(self, typed: str, dialect: str | None) -> None:
+        Reader.__init__(self, typed, dialect)
         self.depth = self.throws = 0
         self.sign = ""
         self.sign_place: Place = (typed, 0, 0)
+        self.is_simple = True
+        """Whether every term so far is a fixed number of ordinary dice, at most kept or dropped by rank."""
         self.bare: Term | None = None
         """The last operand, if it is a term that a test could count and stands in no brackets."""
 
     def roll(self) -> Node:
-        left = self._sum()
+        start = self.at
+        left = self._signed()
+        if not self.sign:
+            return left
+        left = self._sum(left, start)
         if self.sign not in COMPARISONS:
             return left
         touched = self.bare if self.bare and self.bare.place[2] == self.sign_place[1] else None
         sign, place = self._operator()
-        right = self._sum()
+        right = self._sum(self._signed(), place[2])
         if touched and written(place) != "==" and not has_dice(right):
             raise DiceError(
                 "To count dice, test them against a plain whole number; "
@@ -95,22 +105,24 @@ class Parser(Reader):
         self.at = self.sign_place[2]
         return self.sign, self.sign_place
 
-    def _sum(self) -> Node:
-        start = self.at
-        first = self._product()
+    def _sum(self, first: Node, start: int) -> Node:
+        """The rest of a sum, whose first operand has been read from `start`."""
+        if self.sign in _FACTOR_SIGNS:
+            first = self._product(first)
         steps: list[tuple[str, Node, Place]] = []
         while self.sign in ("+", "-"):
             sign, place = self._operator()
-            operand = self._product()
+            operand = self._signed()
+            if self.sign in _FACTOR_SIGNS:
+                operand = self._product(operand)
             if self.bare and self.bare.count and self.dialect is None:
                 checks.refuse_count_added([first, *(node for _, node, _ in steps)], self.bare, start)
             steps.append((sign, operand, place))
         return Chain(first, steps) if steps else first
 
-    def _product(self) -> Node:
-        first = self._signed()
+    def _product(self, first: Node) -> Node:
         steps = []
-        while self.sign in ("*", "/", "//", "%"):
+        while self.sign in _FACTOR_SIGNS:
             sign, place = self._operator()
             operand = self._signed()
             if sign != "*" and isinstance(operand, Number) and operand.value == 0:
@@ -124,11 +136,15 @@ class Parser(Reader):
             negative ^= sign == "-"
             self.at += 1
         node = self._numbered(found) if found else self._bracketed()
-        while (found := _AFTER_OPERAND.match(self.text, self.at)) and found[2]:
+        self.sign = ""
+        while self.at < len(self.text) and (found := _AFTER_OPERAND.match(self.text, self.at)):
+            if sign := found[1]:
+                self.sign, self.sign_place = (
+                    _SAME_AS.get(sign, sign),
+                    (self.typed, found.start(1), found.end()),
+                )
+                break
             node = self._labelled(node, found)
-        self.sign = _SAME_AS.get(found[1], found[1]) if found else ""
-        if found:
-            self.sign_place = (self.typed, found.start(1), found.end())
         if self.sign == "^":
             sign, place = self._operator()
             self._descend(place[1])
@@ -152,12 +168,15 @@ class Parser(Reader):
     def _numbered(self, found: re.Match[str]) -> Node:
         """A number, or dice that begin with a number or with `d`."""
         self.at = found.end()
-        if found[3]:
-            return self._dice(1, found.start(3))
-        start = found.start(1)
-        value = self._number(found[1], start)
-        if found[2]:
-            return self._dice(checks.number_of_dice(value, (self.typed, start, found.end(1))), start)
+        if sides := found[2]:
+            return self._dice(int(found[1] or 1), range(1, int(sides) + 1), found.start(1))
+        if found[5]:
+            return self._dice(1, self._faces(found.start(5)), found.start(5))
+        digits, start = found[3], found.start(3)
+        value = int(digits) if len(digits) < 3 else self._number(digits, start)
+        if found[4]:
+            number = checks.number_of_dice(value, (self.typed, start, found.end(3)))
+            return self._dice(number, self._faces(start), start)
         self.bare = None
         return Number(value)
 
@@ -170,34 +189,35 @@ class Parser(Reader):
     def _bracketed(self) -> Node:
         """A group, a function, or a roll in brackets, which may be a number of dice."""
         start = self.at
-        if self.peek() == "{":
+        opener = self.text[start : start + 1]
+        if opener == "{":
             return self._braced(self._list("}"), start)
-        if found := self.take(_FUNCTION):
+        if opener != "(":
+            if not (found := self.take(_FUNCTION)):
+                self._refuse_operand()
             return self._call(found[1], start)
-        if self.peek() != "(":
-            self._refuse_operand()
         entries = self._list(")")
         if len(entries) > 1:
             return self._modified(Group(self.since(start), (), None, None, entries), can_count=False)
         place = self.since(start)
         if not self.take(_D):
             return entries[0]
-        number = entries[0]
-        return self._dice(
-            number if has_dice(number) else checks.number_of_dice(constant(number), place), start
-        )
+        number = entries[0] if has_dice(entries[0]) else checks.number_of_dice(constant(entries[0]), place)
+        return self._dice(number, self._faces(start), start)
 
     def _list(self, closer: str) -> list[Node]:
         """The rolls between the bracket at the cursor and its closer."""
         start = self.at
         self._descend(start)
         entries: list[Node] = []
-        while not entries or self.peek() == ",":
+        following = ","
+        while following == ",":
             self.at += 1
             entries.append(self.roll())
-        if not self.peek():
+            following = self.peek()
+        if not following:
             self.refuse(f"This bracket is never closed. Add `{closer}`.", start, start + 1)
-        if self.peek() != closer:
+        if following != closer:
             self.refuse_leftover(f"an operator, a comma or `{closer}`")
         self.at += 1
         self.depth -= 1
@@ -219,20 +239,20 @@ class Parser(Reader):
             self.refuse(f"`{name}` takes one value, as in {name}(1d6/2).", start)
         return Call(name, arguments)
 
-    def _dice(self, number: int | Node, start: int) -> Node:
-        faces = self._faces(start)
-        dice = Dice((self.typed, start, self.at), (), None, None, number, faces)
-        if isinstance(number, int):
+    def _dice(self, number: int | Node, faces: range | tuple[int, ...] | Node, start: int) -> Node:
+        if type(number) is int:
             self.throws += number
             if self.throws > MOST_THROWS:
                 self.refuse(checks.TOO_MANY_THROWS, start)
-        return self._modified(dice)
+        if not (number and type(number) is int and type(faces) is range):
+            self.is_simple = False
+        return self._modified(Dice((self.typed, start, self.at), (), None, None, number, faces))
 
     def _faces(self, start: int) -> range | tuple[int, ...] | Node:
         if found := self.take(_SIZE):
             if found[1]:
                 return checks.faces_of_size(self._number(found[1], start), self.since(start))
-            if found[0] == "%" and self.dialect is Dialect.AVRAE:
+            if found[0] == "%" and self.dialect == AVRAE:
                 return tuple(range(0, 100, 10))
             return _NAMED_FACES[found[0]]
         if self.peek() == "(":
@@ -250,7 +270,7 @@ class Parser(Reader):
                 return tuple(sorted(faces))
 
     def _braced(self, entries: list[Node], start: int) -> Node:
-        if len(entries) > 1 or self.dialect is Dialect.FOUNDRY:
+        if len(entries) > 1 or self.dialect == FOUNDRY:
             return self._modified(Group(self.since(start), (), None, None, entries))
         pool = Pool(self.since(start), (), None, None, entries[0], [], 0)
         has_constant = False
@@ -278,19 +298,30 @@ class Parser(Reader):
         return node
 
     def _modified(self, term: Dice | Group | Pool, can_count: bool = True) -> Node:
-        can_count = can_count and self.dialect is not Dialect.AVRAE
+        can_count = can_count and self.dialect != AVRAE
         self.bare = term if can_count else None
-        if not MODIFIER.match(self.text, self.at):
+        if type(term) is not Dice:
+            self.is_simple = False
+        if self.text[self.at : self.at + 1] in _AFTER_ANY_TERM:
             return term
         modifiers = ModifierReader(self, term, can_count)
         modifiers.read()
+        if modifiers.has_tests or len(term.modifiers) > 1:
+            self.is_simple = False
+            self._check(term)
+        elif term.modifiers and type(term.modifiers[0]) is not Select:
+            self.is_simple = False
+        return Labelled(term, modifiers.damage_type) if modifiers.damage_type else term
+
+    def _check(self, term: Dice | Group | Pool) -> None:
+        if isinstance(term, Dice) and term.count and self.dialect is None:
+            self._refuse_dice_as_target(term, term.count.success.place)
+        if isinstance(term, Dice) and checks.is_plainly_sound(term):
+            return
         if isinstance(term, Dice) and isinstance(term.faces, (range, tuple)):
             checks.refuse_endless(term.modifiers, term.faces)
         if self.dialect is None and not isinstance(term, Group):
-            if isinstance(term, Dice) and term.count:
-                self._refuse_dice_as_target(term, term.count.success.place)
             checks.refuse_misleading(term)
-        return Labelled(term, modifiers.damage_type) if modifiers.damage_type else term
 
     def _refuse_dice_as_target(self, term: Dice, test: Place) -> None:
         """`1d20>1d20` spells a count of dice over 1 with the lowest 20 dropped, which nobody means."""

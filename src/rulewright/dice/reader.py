@@ -1,21 +1,14 @@
 """A cursor over an expression, which smooths out the ways that people type."""
 
 import re
-from enum import StrEnum
 from typing import NoReturn
 
 from rulewright.dice.arithmetic import bounded
 from rulewright.dice.errors import DiceError, Place
 from rulewright.dice.limits import MOST_CHARACTERS
 
-
-class Dialect(StrEnum):
-    """Whose reading to follow where dice tools disagree."""
-
-    ROLL20 = "roll20"
-    FOUNDRY = "foundry"
-    AVRAE = "avrae"
-
+ROLL20, FOUNDRY, AVRAE = DIALECTS = ("roll20", "foundry", "avrae")
+"""Whose reading to follow where dice tools disagree."""
 
 _SPACES = "\t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -38,7 +31,9 @@ class Reader:
 
     __slots__ = ("at", "dialect", "notes", "text", "typed")
 
-    def __init__(self, typed: str, dialect: Dialect | None) -> None:
+    def __init__(self, typed: str, dialect: str | None) -> None:
+        if dialect is not None and (dialect := dialect.lower()) not in DIALECTS:
+            raise DiceError(f"There is no dialect {dialect!r}. Choose one of {', '.join(DIALECTS)}.")
         if len(typed) > MOST_CHARACTERS:
             raise DiceError(f"The expression is over {MOST_CHARACTERS:,} characters long. Shorten it.")
         if typed.isascii() and typed.isprintable():
@@ -51,7 +46,7 @@ class Reader:
         self.at = 0
         self.dialect = dialect
         self.notes: list[str] = []
-        if not text[:1].isdigit():
+        if text[:1] in " /![":
             self._unwrap()
 
     def _unwrap(self) -> None:

@@ -1,11 +1,15 @@
 """A finished roll. It is worded only when asked, since most rolls are wanted for their total."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
+from rulewright.dice.arithmetic import evaluate
 from rulewright.dice.damage import damage
-from rulewright.dice.rolling import CLAMPED, EXPLODED, JOINED, PENETRATED, REROLLED, Thrown
+from rulewright.dice.rolling import CLAMPED, EXPLODED, JOINED, PENETRATED, REROLLED, Roller, Thrown
+from rulewright.dice.throws import GivenDice
 from rulewright.dice.tree import Dice, Pool, Term, Value
 
 if TYPE_CHECKING:
@@ -29,12 +33,27 @@ class Die:
 class Roll:
     """What an expression came to, and how."""
 
-    __slots__ = ("_expression", "_record", "total")
+    __slots__ = ("_batches", "_expression", "_thrown", "total")
 
-    def __init__(self, expression: "Expression", total: int, record: list[Thrown]) -> None:
+    def __init__(
+        self,
+        expression: "Expression",
+        total: int,
+        batches: Sequence[Sequence[int]],
+        record: list[Thrown] | None = None,
+    ) -> None:
         self._expression = expression
-        self._record = record
+        self._batches = batches
+        self._thrown = record
         self.total = total
+
+    @property
+    def _record(self) -> list[Thrown]:
+        if self._thrown is None:
+            roller = Roller(GivenDice(chain.from_iterable(self._batches)))
+            evaluate(self._expression._root, roller.total_of)
+            self._thrown = roller.record
+        return self._thrown
 
     @property
     def comment(self) -> str:

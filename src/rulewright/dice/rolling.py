@@ -11,6 +11,9 @@ from rulewright.dice.tree import Dice, Explode, Faces, Group, Node, Passes, Pool
 
 REROLLED, EXPLODED, JOINED, PENETRATED, CLAMPED = "rerolled", "exploded", "joined", "penetrated", "clamped"
 
+_FEW_DICE = 20
+"""A modifier takes about as long on any number of dice up to this."""
+
 
 class Thrown:
     """One term's dice, or one group's entries. A die is known by its index, in the order thrown."""
@@ -96,7 +99,8 @@ class Roller:
     def _modify(self, thrown: Thrown) -> None:
         term, faces, values = thrown.term, thrown.faces, thrown.values
         for modifier in term.modifiers:
-            self._step(thrown)
+            if len(thrown.kept) > _FEW_DICE:
+                self._step(thrown)
             if isinstance(modifier, Select):
                 _select(thrown, modifier)
             elif isinstance(modifier, Reroll):
@@ -112,7 +116,7 @@ class Roller:
         thrown.total = sum(map(term.count.on(faces), kept)) if term.count else sum(kept)
 
     def _step(self, thrown: Thrown) -> None:
-        self.steps += len(thrown.kept)
+        self.steps += max(len(thrown.kept), _FEW_DICE)
         if self.steps > MOST_MODIFIER_STEPS:
             raise DiceError("Too many modifiers on too many dice. Use fewer of either.", thrown.term.place)
 
@@ -137,23 +141,25 @@ class Roller:
         thrown.first, thrown.kept = first, kept
         while dice := dice[:room]:
             added = self._added_throws(thrown, len(dice), explode)
-            events += [(die, EXPLODED, 0) for die in dice]
-            if explode.compounds:
-                for die, face, value in zip(dice, added.first, added.values, strict=True):
+            triggering = []
+            for index, die in enumerate(dice):
+                face, value = added.first[index], added.values[index]
+                events.append((die, EXPLODED, 0))
+                if explode.compounds:
                     values[die] += value - explode.penalty
                     events.append((die, JOINED, face))
-            else:
-                dice = list(range(len(values), len(values) + len(dice)))
-                kept += dice
-                first += added.first
-                values += [value - explode.penalty for value in added.values]
-            events += [(dice[index], event, face) for index, event, face in added.events]
+                else:
+                    die = dice[index] = len(values)
+                    kept.append(die)
+                    first.append(face)
+                    values.append(value - explode.penalty)
+                if explode.repeats and passes(value):
+                    triggering.append(die)
+            for index, event, face in added.events:
+                events.append((dice[index], event, face))
             if explode.penalty:
                 events += [(die, PENETRATED, explode.penalty) for die in dice]
-            if not explode.repeats:
-                return
-            room = None if room is None else room - len(dice)
-            dice = [die for die, face in zip(dice, added.values, strict=True) if passes(face)]
+            dice, room = triggering, None if room is None else room - len(dice)
 
     def _added_throws(self, thrown: Thrown, count: int, explode: Explode) -> Thrown:
         faces = thrown.faces

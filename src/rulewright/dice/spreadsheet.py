@@ -15,7 +15,9 @@ def as_csv(named: Mapping[str, Distribution]) -> str:
     for name, distribution in named.items():
         # A spreadsheet would run a cell that begins with one of these as a formula.
         cell = "'" + name if name.lstrip()[:1] in "=+-@＝＋－＠" else name
+        weights = distribution._weights
+        remaining = weights.mass
         for total, chance in distribution.outcomes.items():
-            at_least = float(distribution.at_least(total))
+            at_least, remaining = remaining / weights.whole, remaining - weights.ways[total]
             writer.writerow([cell, total, float(chance), at_least, chance.numerator, chance.denominator])
     return text.getvalue()

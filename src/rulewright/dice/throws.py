@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from math import floor
 
 from rulewright.dice.errors import DiceError
 from rulewright.dice.tree import Faces
@@ -23,8 +24,8 @@ def at_random(generator: random.Random | None = None) -> Throw:
         if sides > _MOST_SIDES_BY_FLOAT:
             return [choice(faces) for _ in range(count)]
         if count == 1:
-            return [faces[int(fraction() * sides)]]
-        return [faces[int(fraction() * sides)] for _ in range(count)]
+            return [faces[floor(fraction() * sides)]]
+        return [faces[floor(fraction() * sides)] for _ in range(count)]
 
     return throw
 
@@ -33,7 +34,7 @@ def checked(throw: Throw) -> Throw:
     """The same throws, refused unless they are the dice asked for."""
 
     def check(count: int, faces: Faces) -> Sequence[int]:
-        thrown = throw(count, faces)
+        thrown = tuple(throw(count, faces))
         if len(thrown) != count:
             raise DiceError(f"Give one face for each die: {count} here, not {len(thrown)}.")
         for face in thrown:

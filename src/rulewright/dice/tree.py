@@ -1,10 +1,12 @@
 """What an expression means. Rolling and odds both read this tree, and neither knows of dialects."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from math import inf
 from typing import TypeVar
 
 from rulewright.dice.errors import Place
@@ -25,6 +27,7 @@ _RELATIONS: dict[str, Callable[[int, Value], bool]] = {
     ">": operator.lt,
     "<": operator.gt,
 }
+_ENDS = {"top": -1, "lowest": 0}
 
 
 @dataclass(slots=True)
@@ -37,27 +40,29 @@ class Test:
     def on(self, faces: Faces) -> Passes:
         """The test as a function, for dice with these faces."""
         if len(self.clauses) == 1:
-            return _clause(*self.clauses[0], faces)
-        clauses = [_clause(relation, number, faces) for relation, number in self.clauses]
-        known: dict[Value, bool] = {}
-
-        def passes(value: Value) -> bool:
-            if value not in known:
-                known[value] = any(clause(value) for clause in clauses)
-            return known[value]
-
-        return passes
+            [(relation, number)] = self.clauses
+            if relation in _RELATIONS:
+                return partial(_RELATIONS[relation], number)
+            return partial(operator.eq, faces[_ENDS[relation]])
+        # However many clauses there are, only the loosest of each relation can matter.
+        numbers: dict[str, set[Value]] = defaultdict(set)
+        for relation, number in self.clauses:
+            numbers[relation if relation in _RELATIONS else "="].add(
+                number if relation in _RELATIONS else faces[_ENDS[relation]]
+            )
+        equal, unequal = numbers["="], numbers["<>"]
+        least, above = (min(numbers[relation], default=inf) for relation in (">=", ">"))
+        most, below = (max(numbers[relation], default=-inf) for relation in ("<=", "<"))
+        return lambda value: (
+            value in equal
+            or not (most < value < least and below <= value <= above)
+            or len(unequal) > (value in unequal)
+        )
 
     def joined(self, other: "Test") -> "Test":
         """One test, passed by whatever passes either."""
         text, start, _ = self.place
         return Test(self.clauses + other.clauses, (text, start, other.place[2]))
-
-
-def _clause(relation: str, number: int, faces: Faces) -> Passes:
-    if relation in _RELATIONS:
-        return partial(_RELATIONS[relation], number)
-    return partial(operator.eq, faces[-1 if relation == "top" else 0])
 
 
 @dataclass(slots=True)
@@ -115,12 +120,12 @@ class Select:
 
     def survivors(self, rising: list[T], passes: Callable[[T], bool] | None = None) -> list[T]:
         """Those still kept, of dice sorted from lowest to highest."""
-        low = min(self.lowest, len(rising))
-        high = max(len(rising) - self.highest, low)
-        middle = rising[low:high]
-        if self.keeps:
-            return rising[:low] + ([die for die in middle if passes(die)] if passes else []) + rising[high:]
-        return [die for die in middle if not passes(die)] if passes else middle
+        low, high = self.lowest, len(rising) - self.highest
+        if high < low:
+            high = low
+        if not self.keeps:
+            return [die for die in rising[low:high] if not passes(die)] if passes else rising[low:high]
+        return rising[:low] + ([*filter(passes, rising[low:high])] if passes else []) + rising[high:]
 
 
 Modifier = Reroll | Explode | Clamp | Select

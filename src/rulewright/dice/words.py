@@ -9,9 +9,11 @@ from rulewright.dice.tree import Dice, Node, Select, walk
 
 _ADVANTAGE = re.compile(r" *(?<![0-9a-z])(adv(?:antage)?|dis(?:advantage)?)(?![0-9a-z])")
 _MARKED_COMMENT = re.compile("#|//")
-_DICE = r"[dw](?: *[0-9]++|%|f(?:\.[12])?)"
+_DICE = r"[dw](?: *[0-9]++|%|f(?:\.[12])?|[({][^ ]*)"
 # Atomic, as the parser is: it takes the longest spelling and never goes back.
-_NOTATION = re.compile(rf"(?:{_DICE}|(?>{SPELLING}))(?>{SPELLING}|{RELATION}|[0-9])*+(?![^\W_])")
+_NOTATION = re.compile(
+    rf"(?:{_DICE}|(?>{SPELLING}))(?>{SPELLING}|(?:{RELATION})(?: *-?[0-9])?|[0-9])*+(?![^\W_])"
+)
 _D = re.compile(D)
 
 

@@ -9,8 +9,8 @@ from time import monotonic
 
 from rulewright.dice.errors import DiceError
 
-_NANOSECONDS = 2.5e9
-_MOST_SECONDS = 4.0
+_NANOSECONDS = 2e9
+_MOST_SECONDS = 3.5
 _BITS_PER_DIGIT = 30
 _KARATSUBA_DIGITS = 70
 
@@ -35,16 +35,16 @@ _current: ContextVar[Budget] = ContextVar("budget")
 def spend(nanoseconds: float) -> None:
     """Take a step's cost from the budget, or refuse the whole calculation."""
     budget = _current.get()
-    budget.left -= min(nanoseconds, 2 * _NANOSECONDS)
-    if budget.left < 0 or monotonic() > budget.deadline:
+    if nanoseconds > budget.left or monotonic() + nanoseconds * 1.5e-9 > budget.deadline:
         raise DiceError(
             "The exact odds of this are too large to work out. Use fewer or smaller dice, or fewer modifiers."
         )
+    budget.left -= nanoseconds
 
 
 def adding(bits: int) -> int:
     """The cost of adding, shifting or storing one integer of this size, in a Python loop."""
-    return 70 + bits // 20
+    return 90 + bits // 12
 
 
 def multiplying(bits: int, other_bits: int) -> int:

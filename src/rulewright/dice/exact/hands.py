@@ -90,7 +90,7 @@ def _selected(hand: Hand, select: Select, faces: Faces) -> Iterator[tuple[Sorts,
         throws, whole = _sorted_throws(hand, slice(None))
         throws = _merged((tuple(select.survivors(list(each), passes)), ways) for each, ways in throws.items())
     else:
-        throws, whole = kept_throws(hand, select.survivors(list(range(size))))
+        throws, whole = _kept_throws(hand, select.survivors(list(range(size))))
     for values, ways in throws.items():
         yield [(certain(value), 1) for value in values], Fraction(ways, whole)
 
@@ -123,7 +123,7 @@ def _sorted_throws(hand: Hand, wanted: slice) -> tuple[Throws, int]:
     return throws, whole
 
 
-def kept_throws(hand: Hand, ranks: Sequence[int]) -> tuple[Throws, int]:
+def _kept_throws(hand: Hand, ranks: Sequence[int]) -> tuple[Throws, int]:
     """Every set of values that the dice at these ranks may show. Rank 0 is the lowest die."""
     if not ranks:
         return {(): 1}, 1

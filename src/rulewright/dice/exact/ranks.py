@@ -1,19 +1,23 @@
 """The total of the dice at certain ranks of a hand, without listing the throws."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import accumulate
 from math import comb, lcm, prod
+from operator import mul
+from typing import Any
 
 from rulewright.dice.counting import highest_of_like_dice
 from rulewright.dice.exact.budget import adding, multiplying, spend
 from rulewright.dice.exact.die import Worth
-from rulewright.dice.exact.hands import Hand, kept_throws
 from rulewright.dice.exact.packing import coefficients, pack, slot_width, spacing, unpacked, ways_of
+from rulewright.dice.exact.scattered import Scattered
 from rulewright.dice.exact.sums import add_all, several
-from rulewright.dice.exact.weights import FRACTION_COST, Ways, Weights, certain, either
+from rulewright.dice.exact.weights import FRACTION_COST, Ways, Weights, certain
 from rulewright.dice.tree import Value
 
 Sorts = Sequence[tuple[Weights, int]]
+_States = dict[tuple[int, ...], Any]
 
 
 def extreme(sorts: Sorts, highest: bool) -> Weights:
@@ -35,9 +39,8 @@ def _whole(sorts: Sorts) -> int:
     return prod([die.whole**count for die, count in sorts])
 
 
-def kept_total(hand: Hand, ranks: Sequence[int], worth: Worth) -> Weights:
+def kept_total(sorts: Sorts, ranks: Sequence[int], worth: Worth) -> Weights:
     """What the dice at these ranks are worth together. Rank 0 is the lowest die."""
-    sorts = list(hand)
     size, kept = sum([count for _, count in sorts]), len(ranks)
     if kept == 0:
         return certain(0)
@@ -54,11 +57,9 @@ def kept_total(hand: Hand, ranks: Sequence[int], worth: Worth) -> Weights:
         return _of_plain_dice(sorts[0][0], size, kept, from_top)
     values = sorted({value for die, _ in sorts for value in die.ways}, reverse=from_top)
     spend(len(values) * 3000)
-    worths = [worth(certain(value)) if worth else certain(value) for value in values]
-    if not _Table.fits(worths):
-        return _by_listing(hand, ranks, dict(zip(values, worths, strict=True)))
+    worths = [worth(certain(value)) for value in values] if worth else list(map(certain, values))
     table = _Table(sorts, values, worths, kept)
-    if at_one_end and table.is_fixed and table.thresholds_cost() < table.faces_cost(depths[-1] + 1):
+    if at_one_end and table.is_packed and table.is_fixed and table.thresholds_cost() < table.faces_cost():
         return table.unpacked(table.by_thresholds())
     return table.unpacked(table.by_faces(depths))
 
@@ -76,51 +77,43 @@ def _of_plain_dice(die: Weights, count: int, kept: int, highest: bool) -> Weight
     return total.times(die.ways[low] ** count, 1)
 
 
-def _by_listing(hand: Hand, ranks: Sequence[int], worths: dict[Value, Weights]) -> Weights:
-    throws, whole = kept_throws(hand, ranks)
-    spend(len(throws) * len(ranks) * 5000)
-    return either(
-        add_all(map(worths.__getitem__, values)).times(ways, whole) for values, ways in throws.items()
-    )
-
-
 class _Table:
-    """A hand's faces from the kept end inward, with each face's worth as a packed polynomial."""
-
-    @staticmethod
-    def fits(worths: list[Weights]) -> bool:
-        """Whether the worths are whole numbers, close enough together to pack."""
-        amounts = {amount for worth in worths for amount in worth.ways}
-        if not amounts or not all(worth.ways and worth.is_integral for worth in worths):
-            return False
-        low = min(amounts)
-        return bool((max(amounts) - low) // spacing(amounts, low) <= 20 * len(amounts))
+    """A hand's faces from the kept end inward. Each face's worth is a polynomial, `factor << shift`."""
 
     def __init__(self, sorts: Sorts, values: list[Value], worths: list[Weights], kept: int) -> None:
         self.kept = kept
         self.counts = [count for _, count in sorts]
         self.masses = [die.mass for die, _ in sorts]
         self.weights = [[die.ways.get(value, 0) for die, _ in sorts] for value in values]
-        amounts = {amount for worth in worths for amount in worth.ways}
-        self.low = min(amounts)
-        self.step = spacing(amounts, self.low)
         scale = lcm(*[worth.whole for worth in worths])
         self.is_fixed = scale == 1
-        bits = sum(die.bits * count for die, count in sorts) + kept * scale.bit_length()
-        self.span = (max(amounts) - self.low) // self.step + 1
-        spend(multiplying(bits, bits) + 4 * kept * self.span * adding(bits))
+        bits = sum([die.bits * count for die, count in sorts]) + kept * scale.bit_length()
+        spend(multiplying(bits, bits))
         self.whole = _whole(sorts) * scale**kept
         self.width = slot_width(self.whole)
-        self.shifts = [8 * self.width * ((min(worth.ways) - self.low) // self.step) for worth in worths]
-        self.factors = [1 if self.is_fixed else self._packed(worth, scale) for worth in worths]
+        scaled = [(worth if scale == 1 else worth.times(scale // worth.whole, 1)).ways for worth in worths]
+        amounts = {amount for ways in scaled for amount in ways}
+        self.is_packed = Fraction not in set(map(type, amounts))
+        if self.is_packed:
+            self.low = min(amounts)
+            self.step = spacing(amounts, self.low)
+            self.span = (max(amounts) - self.low) // self.step + 1
+            self.is_packed = self.span <= 20 * len(amounts)
+        self.factors: list[Any]
+        if self.is_packed:
+            spend((4 * kept + (0 if self.is_fixed else len(worths))) * self.span * adding(bits))
+            self.shifts = [8 * self.width * ((min(ways) - self.low) // self.step) for ways in scaled]
+            self.factors = [1 if self.is_fixed else self._packed(ways) for ways in scaled]
+        else:
+            self.shifts, self.factors = [0] * len(scaled), [Scattered(Weights(ways, 1)) for ways in scaled]
 
-    def _packed(self, worth: Weights, scale: int) -> int:
-        spend(self.span * adding(8 * self.width))
-        ways: Ways = worth.times(scale // worth.whole, 1).ways
+    def _packed(self, ways: Ways) -> int:
         return pack(coefficients(ways, min(ways), self.step), self.width)
 
-    def unpacked(self, packed: int) -> Weights:
-        return Weights(ways_of(unpacked(packed, self.width), self.kept * self.low, self.step), self.whole)
+    def unpacked(self, total: int | Scattered) -> Weights:
+        if isinstance(total, Scattered):
+            return Weights(total.weights.ways, self.whole)
+        return Weights(ways_of(unpacked(total, self.width), self.kept * self.low, self.step), self.whole)
 
     def thresholds_cost(self) -> int:
         one = 8 * self.width * self.span
@@ -147,51 +140,80 @@ class _Table:
             before = after
         return total
 
-    def faces_cost(self, depth: int) -> int:
+    def faces_cost(self) -> int:
+        depth = self.kept
         states = prod([min(count + 1, depth) for count in self.counts])
         moves = sum([min(count, depth // 2) + 2 for count in self.counts])
-        size = 8 * self.width * self.span * self.kept // 2
+        size = 8 * self.width * self.span * self.kept // 4
         return (
             len(self.weights) * states * moves * (300 + 2 * adding(size) + multiplying(size, 4 * self.width))
         )
 
-    def by_faces(self, depths: Sequence[int]) -> int:
-        """For any ranks: give out the faces one by one, to some of the dice of each sort still waiting."""
-        size, depth = sum(self.counts), depths[-1] + 1
-        wanted = set(depths)
-        kept_among = [0, *accumulate(int(each in wanted) for each in range(depth))]
-        states, masses, total = {tuple(self.counts): 1}, list(self.masses), 0
+    def by_faces(self, depths: Sequence[int]) -> int | Scattered:
+        """For any ranks: give out the faces one by one, to some of the dice of each sort still waiting.
+
+        A state is the number of each sort waiting, and holds the worth of the dice kept so far. Worths
+        are held relative to the lowest yet met, `base`, which keeps the integers short.
+        """
+        size, wanted = sum(self.counts), set(depths)
+        kept_among = [0, *accumulate(int(each in wanted) for each in range(depths[-1] + 1))]
+        states: _States = {tuple(self.counts): 1}
+        masses, total, base = list(self.masses), 0, self.shifts[0]
         for weights, shift, factor in zip(self.weights, self.shifts, self.factors, strict=True):
+            if shift < base:
+                drop, base = base - shift, shift
+                states = {
+                    state: held << drop * kept_among[size - sum(state)] for state, held in states.items()
+                }
+                total <<= drop * self.kept
             spend(self.kept * multiplying(factor.bit_length() * self.kept, factor.bit_length()))
-            powers = list(accumulate([factor] * self.kept, int.__mul__, initial=1))
+            powers = list(accumulate([factor] * self.kept, mul, initial=1))
             for sort, weight in enumerate(weights):
-                if not weight:
-                    continue
-                masses[sort] -= weight
-                following = dict(states)
-                for waiting, packed in states.items():
-                    placed, left = size - sum(waiting), waiting[sort]
-                    moves, bits = min(left + 1, depth - placed), packed.bit_length() + shift
-                    spend(
-                        moves
-                        * (600 + 2 * adding(bits) + multiplying(bits, 8 * self.width + factor.bit_length()))
+                if weight:
+                    masses[sort] -= weight
+                    states, finished = self._give(
+                        states, sort, weight, masses, kept_among, powers, shift - base
                     )
-                    ways, unfinished = 1, masses[sort] ** left
-                    for taken in range(1, moves):
-                        ways = ways * weight * (left - taken + 1) // taken
-                        unfinished += ways * masses[sort] ** (left - taken)
-                        gained = kept_among[placed + taken] - kept_among[placed]
-                        state = (*waiting[:sort], left - taken, *waiting[sort + 1 :])
-                        following[state] = following.get(state, 0) + (
-                            packed * (ways * powers[gained]) << shift * gained
-                        )
-                    # Once the last kept rank is filled, the other dice may show anything further in.
-                    if finishing := (masses[sort] + weight) ** left - unfinished:
-                        others = prod(pow(masses[n], waiting[n]) for n in range(len(masses)) if n != sort)
-                        gained = self.kept - kept_among[placed]
-                        total += packed * (finishing * others * powers[gained]) << shift * gained
-                states = following
+                    total += finished
         return total
+
+    def _give(
+        self,
+        states: _States,
+        sort: int,
+        weight: int,
+        masses: list[int],
+        kept_among: list[int],
+        powers: list[Any],
+        shift: int,
+    ) -> tuple[_States, Any]:
+        """Give one face to any number of one sort. `masses` weighs each sort's faces further in."""
+        size, depth, mass = sum(self.counts), len(kept_among) - 1, masses[sort]
+        following, finished, factor_bits = dict(states), 0, powers[-1].bit_length()
+        for waiting, held in states.items():
+            placed, left = size - sum(waiting), waiting[sort]
+            moves, bits = min(left + 1, depth - placed), held.bit_length()
+            each = (
+                1200
+                + adding(bits + shift)
+                + multiplying(bits, moves * weight.bit_length() // 2 + factor_bits)
+            )
+            spend(moves * each + multiplying(bits, 4 * self.width))
+            ways, unfinished = 1, mass**left
+            for taken in range(1, moves):
+                ways = ways * weight * (left - taken + 1) // taken
+                unfinished += ways * mass ** (left - taken)
+                gained = kept_among[placed + taken] - kept_among[placed]
+                state = (*waiting[:sort], left - taken, *waiting[sort + 1 :])
+                more = held * (ways * powers[gained])
+                following[state] = following.get(state, 0) + (more << shift * gained if shift else more)
+            # Once the last kept rank is filled, the other dice may show anything further in.
+            if finishing := (mass + weight) ** left - unfinished:
+                others = prod([masses[n] ** waiting[n] for n in range(len(masses)) if n != sort])
+                gained = self.kept - kept_among[placed]
+                more = held * (finishing * others * powers[gained])
+                finished += more << shift * gained if shift else more
+        return following, finished
 
 
 def _first_terms(factors: list[tuple[int, int, int]], length: int) -> list[int]:

@@ -23,10 +23,10 @@ def pairwise(a: Weights, b: Weights, operator: Callable[[Any, Any], Value], cost
     if not (a.is_integral and b.is_integral):
         cost += FRACTION_COST
     if pairs > 30 and a.is_even and b.is_even:
-        spend(pairs * (120 + cost))
+        spend(pairs * (250 + cost))
         counted = Weights(dict(Counter(starmap(operator, product(a.ways, b.ways)))), whole)
         return counted.times(next(iter(a.ways.values())) * next(iter(b.ways.values())), 1)
-    spend(pairs * (_pair_cost(a, b) + cost))
+    spend(pairs * (100 + _pair_cost(a, b) + cost))
     ways: Ways = {}
     for value, weight in a.ways.items():
         for other, other_weight in b.ways.items():

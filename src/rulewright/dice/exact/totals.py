@@ -9,7 +9,7 @@ from rulewright.dice import checks
 from rulewright.dice.errors import DiceError
 from rulewright.dice.exact.budget import spend
 from rulewright.dice.exact.die import Kind, Worth, acts_on_each
-from rulewright.dice.exact.hands import ONE, Hand, Hands, gathered, hand_of, modified, together
+from rulewright.dice.exact.hands import ONE, Hands, gathered, hand_of, modified, together
 from rulewright.dice.exact.operators import call, operate, within_limits
 from rulewright.dice.exact.ranks import kept_total
 from rulewright.dice.exact.replay import order_matters, replayed
@@ -104,6 +104,9 @@ class _Walker:
         self.throws += most
         if self.throws > MOST_THROWS:
             raise DiceError(checks.TOO_MANY_THROWS, place)
+        if len(dice.modifiers) > 2:
+            # Each explosion that adds dice sends several cases through all the modifiers after it.
+            spend(1000 << sum(isinstance(each, Explode) and not each.compounds for each in dice.modifiers))
         slack = self._slack(dice)
         slack = slack / most if slack and most > 1 else slack
         if isinstance(faces, (range, tuple)):
@@ -149,6 +152,9 @@ class _Walker:
         return _after_selecting(hands, pool)
 
     def _hands(self, dice: Dice) -> Hands:
+        if isinstance(dice.number, int) and isinstance(dice.faces, (range, tuple)):
+            [(_, kind)] = self._kinds(dice)
+            return _dealt(dice.number, kind, dice.modifiers)
         return gathered(
             (hand, chance * Fraction(weight, counts.whole))
             for counts, kind in self._kinds(dice)
@@ -178,7 +184,10 @@ def _like_dice(count: int, kind: Kind, modifiers: Sequence[Modifier], worth: Wor
     before, ranking, after = _stages(modifiers)
     if not (before or ranking):
         return kind.total(count, kind.throw, after, worth)
-    return _ranked(_dealt(count, kind, before), ranking, kind.worth(after, worth))
+    worth = kind.worth(after, worth)
+    if not before:
+        return _ranked_hand([(kind.throw, count)], ranking, worth)
+    return _ranked(_dealt(count, kind, before), ranking, worth)
 
 
 def _after_selecting(hands: Hands, term: Group | Pool) -> Weights:
@@ -206,11 +215,15 @@ def _stages(modifiers: Sequence[Modifier]) -> tuple[Sequence[Modifier], list[Sel
 
 
 def _ranked(hands: Hands, ranking: list[Select], worth: Worth) -> Weights:
-    def total(hand: Hand) -> Weights:
-        ranks = list(range(sum([count for _, count in hand])))
-        spend(10_000 + 20 * len(ranks) * (1 + len(ranking)))
-        for select in ranking:
-            ranks = select.survivors(ranks)
-        return kept_total(hand, ranks, worth)
+    return either(
+        _ranked_hand(list(hand), ranking, worth).times(chance.numerator, chance.denominator)
+        for hand, chance in hands.items()
+    )
 
-    return either(total(hand).times(chance.numerator, chance.denominator) for hand, chance in hands.items())
+
+def _ranked_hand(sorts: list[tuple[Weights, int]], ranking: list[Select], worth: Worth) -> Weights:
+    ranks = list(range(sum([count for _, count in sorts])))
+    spend(10_000 + 20 * len(ranks) * (1 + len(ranking)))
+    for select in ranking:
+        ranks = select.survivors(ranks)
+    return kept_total(sorts, ranks, worth)

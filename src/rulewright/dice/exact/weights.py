@@ -100,7 +100,8 @@ def certain(value: Value) -> Weights:
 
 def fair(faces: Faces) -> Weights:
     """One throw of a die."""
-    spend(len(faces) * 150)
+    # Charged as much for the memory as for the time.
+    spend(len(faces) * 1000)
     if isinstance(faces, range):
         return Weights(dict.fromkeys(faces, 1), len(faces))
     return Weights({face: faces.count(face) for face in dict.fromkeys(faces)}, len(faces))

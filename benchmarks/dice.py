@@ -5,7 +5,6 @@ Run `python benchmarks/dice.py`. It exits 1 if an answer differs or a target is 
 
 import gc
 import sys
-from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -15,8 +14,8 @@ from statistics import fmean, geometric_mean
 from time import perf_counter
 from typing import Any
 
-import d20
-import icepool
+import d20  # type: ignore[import-untyped]
+import icepool  # type: ignore[import-untyped]
 from icepool import Again, Die, Pool, d
 
 import rulewright
@@ -117,12 +116,18 @@ def best_times(calls: list[Callable[[], Any]], before: Callable[[], None] = lamb
     return best
 
 
+def our_fractions(text: str) -> dict[int, Fraction]:
+    return rulewright.odds(text).outcomes
+
+
+def their_fractions(theirs: Callable[[], Die]) -> Any:
+    return theirs().probabilities()
+
+
 def same_odds(ours: rulewright.Distribution, theirs: Die) -> bool:
-    chances = Counter(
-        {int(total): chance for total, chance in zip(theirs, theirs.probabilities(), strict=True)}
-    )
-    totals = {*ours.outcomes, *chances}
-    difference = sum(abs(ours.outcomes.get(total, 0) - chances[total]) for total in totals)
+    chances: dict[int, Fraction] = dict(zip(map(int, theirs), theirs.probabilities(), strict=True))
+    totals, never = {*ours.outcomes, *chances}, Fraction(0)
+    difference = sum((abs(ours.outcomes.get(n, never) - chances.get(n, never)) for n in totals), never)
     # We leave the cut-off out. icepool moves its own onto other totals, where it counts twice.
     return difference <= (ours.cut_off + 2 * CUT_OFF if ours.cut_off else 0)
 
@@ -133,11 +138,11 @@ def measure_odds(title: str, cases: dict[str, Callable[[], Die]]) -> list[str]:
     for text, theirs in cases.items():
         if not same_odds(rulewright.odds(text), theirs()):
             faults.append(f"The odds of {text} differ from icepool's.")
-        calls = [
+        calls: list[Callable[[], Any]] = [
             partial(rulewright.odds, text),
             theirs,
-            lambda text=text: rulewright.odds(text).outcomes,
-            lambda theirs=theirs: theirs().probabilities(),
+            partial(our_fractions, text),
+            partial(their_fractions, theirs),
         ]
         ours, peer, ours_listed, peer_listed = best_times(calls, forget_odds)
         ratios.append(peer / ours)

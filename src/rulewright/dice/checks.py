@@ -49,10 +49,13 @@ def is_plainly_sound(dice: Dice) -> bool:
     """Whether the checks below are needless: its only test tells the top face from the lowest."""
     if len(dice.modifiers) + bool(dice.count) != 1 or not isinstance(dice.faces, (range, tuple)):
         return False
-    tests = _tests(dice)
-    if len(tests) != 1:
+    if dice.count:
+        test = None if dice.count.failure else dice.count.success
+    else:
+        test = None if isinstance(modifier := dice.modifiers[0], Clamp) else modifier.test
+    if test is None:
         return False
-    passes = tests[0].on(dice.faces)
+    passes = test.on(dice.faces)
     return passes(dice.faces[0]) != passes(dice.faces[-1])
 
 

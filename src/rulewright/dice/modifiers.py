@@ -208,7 +208,8 @@ class ModifierReader:
         """The test that comes next. Without one, `default_face` is meant, if the modifier has a default."""
         reader, self.has_tests = self.reader, True
         if found := reader.take(_TEST):
-            relation, digits = _OR_EQUAL.get(found[1], found[1] or "="), found[2] or found[3]
+            relation, number, bare_number = found.groups()
+            relation, digits = _OR_EQUAL.get(relation, relation or "="), number or bare_number
             if relation in ("<", ">"):
                 if reader.dialect == ROLL20:
                     relation += "="
@@ -222,7 +223,7 @@ class ModifierReader:
             relation, digits = "=", found[0]
         else:
             reader.refuse("This modifier needs a test after it, such as 1 or <=2.", self.start)
-        return Test(((relation, reader.integer(digits, self.start)),), reader.since(self.start))
+        return Test(((relation, reader.integer(digits, self.start)),), (reader.typed, self.start, reader.at))
 
     def _number(self, pattern: re.Pattern[str]) -> int | None:
         found = self.reader.take(pattern)

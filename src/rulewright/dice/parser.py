@@ -13,13 +13,12 @@ list    = roll {"," roll}
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NoReturn
 
-from rulewright.dice import checks
+from rulewright.dice import advice, checks
 from rulewright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_MANY, FUNCTIONS_OF_ONE, bounded, refusal
 from rulewright.dice.errors import DiceError, Place, written
 from rulewright.dice.limits import MOST_NESTING, MOST_THROWS
-from rulewright.dice.modifiers import MODIFIER, RELATION, ModifierReader
+from rulewright.dice.modifiers import RELATION, ModifierReader
 from rulewright.dice.reader import AVRAE, FOUNDRY, Reader
 from rulewright.dice.rolling import constant
 from rulewright.dice.symbols import DAMAGE_SYMBOLS, DAMAGE_TYPES
@@ -139,10 +138,8 @@ class Parser(Reader):
         self.sign = ""
         while self.at < len(self.text) and (found := _AFTER_OPERAND.match(self.text, self.at)):
             if sign := found[1]:
-                self.sign, self.sign_place = (
-                    _SAME_AS.get(sign, sign),
-                    (self.typed, found.start(1), found.end()),
-                )
+                self.sign = _SAME_AS.get(sign, sign)
+                self.sign_place = (self.typed, found.start(1), found.end())
                 break
             node = self._labelled(node, found)
         if self.sign == "^":
@@ -194,7 +191,7 @@ class Parser(Reader):
             return self._braced(self._list("}"), start)
         if opener != "(":
             if not (found := self.take(_FUNCTION)):
-                self._refuse_operand()
+                advice.refuse_operand(self)
             return self._call(found[1], start)
         entries = self._list(")")
         if len(entries) > 1:
@@ -218,7 +215,7 @@ class Parser(Reader):
         if not following:
             self.refuse(f"This bracket is never closed. Add `{closer}`.", start, start + 1)
         if following != closer:
-            self.refuse_leftover(f"an operator, a comma or `{closer}`")
+            advice.refuse_leftover(self, f"an operator, a comma or `{closer}`", bool(self.bare))
         self.at += 1
         self.depth -= 1
         self.bare = None
@@ -333,41 +330,6 @@ class Parser(Reader):
                 test[1],
                 found.end(),
             )
-
-    def _refuse_operand(self) -> NoReturn:
-        self._refuse_unsupported()
-        if not self.peek():
-            self.refuse("The expression stops short. Add a number or dice, such as 2 or 1d6.")
-        self.refuse("Expected a number or dice here, such as 2 or 1d6.")
-
-    def _refuse_unsupported(self) -> None:
-        if found := re.compile(r"[@?](?:\{[^}]*\}?|[\w.]*)").match(self.text, self.at):
-            kind = "Sheet references" if found[0][0] == "@" else "Queries"
-            typed = written((self.typed, *found.span()))
-            self.refuse(
-                f"{kind} such as `{typed}` are not supported. Write the number itself.", *found.span()
-            )
-
-    def refuse_leftover(self, expected: str) -> NoReturn:
-        """Refuse what follows a complete operand, with the likeliest cure."""
-        character = self.peek()
-        self._refuse_unsupported()
-        before = self.text[self.at - 1]
-        if character in ")}":
-            self.refuse(f"This `{character}` closes nothing. Remove it, or match it with an opening bracket.")
-        if character in "dw" and before.isdigit() and not self.bare:
-            self.refuse("Dice need a size, as in 2d6, d% or 4dF.")
-        if character == "x" and not self.bare:
-            self.refuse("To multiply, write `*`, or `x` with a space on each side.")
-        if (found := MODIFIER.match(self.text, self.at)) and not self.text[found.end() :][:1].isalpha():
-            self.refuse(
-                "A modifier must touch its dice or group, before any label, as in 4d6kh3.",
-                self.at,
-                found.end(),
-            )
-        if character.isalpha():
-            self.refuse(f"This is no modifier. Write {expected}; a comment goes last, after a space.")
-        self.refuse(f"Unexpected `{self.typed[self.at]}`. Write {expected} here.")
 
 
 def _addends(node: Node, sign: int) -> Iterator[tuple[int, Node]]:

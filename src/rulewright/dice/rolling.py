@@ -7,7 +7,7 @@ from rulewright.dice.arithmetic import bounded, evaluate
 from rulewright.dice.errors import DiceError
 from rulewright.dice.limits import MOST_MODIFIER_STEPS, MOST_THROWS
 from rulewright.dice.throws import GivenDice, Throw
-from rulewright.dice.tree import Dice, Explode, Faces, Group, Node, Passes, Pool, Reroll, Select, Value
+from rulewright.dice.tree import Clamp, Dice, Explode, Faces, Group, Node, Passes, Pool, Reroll, Select, Value
 
 REROLLED, EXPLODED, JOINED, PENETRATED, CLAMPED = "rerolled", "exploded", "joined", "penetrated", "clamped"
 
@@ -103,16 +103,17 @@ class Roller:
                 self._step(thrown)
             if isinstance(modifier, Select):
                 _select(thrown, modifier)
-            elif isinstance(modifier, Reroll):
-                self.reroll(thrown, thrown.kept, modifier, modifier.test.on(faces), faces)
-            elif isinstance(modifier, Explode):
-                self._explode(thrown, modifier)
-            else:
+            elif isinstance(modifier, Clamp):
                 for die in thrown.kept:
                     if (clamped := modifier(values[die])) != values[die]:
                         values[die] = clamped
                         thrown.events.append((die, CLAMPED, clamped))
-        kept = map(values.__getitem__, thrown.kept)
+            elif any(map(passes := modifier.test.on(faces), values)):
+                if isinstance(modifier, Reroll):
+                    self.reroll(thrown, modifier, passes, faces)
+                else:
+                    self._explode(thrown, modifier, passes)
+        kept = values if len(thrown.kept) == len(values) else map(values.__getitem__, thrown.kept)
         thrown.total = sum(map(term.count.on(faces), kept)) if term.count else sum(kept)
 
     def _step(self, thrown: Thrown) -> None:
@@ -120,23 +121,21 @@ class Roller:
         if self.steps > MOST_MODIFIER_STEPS:
             raise DiceError("Too many modifiers on too many dice. Use fewer of either.", thrown.term.place)
 
-    def reroll(
-        self, thrown: Thrown, dice: Sequence[int], reroll: Reroll, passes: Passes, faces: Faces
-    ) -> None:
+    def reroll(self, thrown: Thrown, reroll: Reroll, passes: Passes, faces: Faces) -> None:
         values = thrown.values
-        dice = [die for die in dice if passes(values[die])][: reroll.cap]
+        dice = [die for die in thrown.kept if passes(values[die])][: reroll.cap]
         while dice:
-            for die, face in zip(dice, self._throw(len(dice), faces, thrown.term), strict=True):
-                values[die] = face
-                thrown.events.append((die, REROLLED, face))
-            dice = [die for die in dice if passes(values[die])] if reroll.repeats else ()
+            triggering = []
+            for index, face in enumerate(self._throw(len(dice), faces, thrown.term)):
+                values[dice[index]] = face
+                thrown.events.append((dice[index], REROLLED, face))
+                if reroll.repeats and passes(face):
+                    triggering.append(dice[index])
+            dice = triggering
 
-    def _explode(self, thrown: Thrown, explode: Explode) -> None:
-        faces, values, events = thrown.faces, thrown.values, thrown.events
-        passes = explode.test.on(faces)
+    def _explode(self, thrown: Thrown, explode: Explode, passes: Passes) -> None:
+        values, events = thrown.values, thrown.events
         dice = [die for die in thrown.kept if passes(values[die])]
-        if not dice:
-            return
         first, kept, room = list(thrown.first), list(thrown.kept), explode.cap
         thrown.first, thrown.kept = first, kept
         while dice := dice[:room]:
@@ -166,7 +165,7 @@ class Roller:
         added = Thrown(thrown.term, faces, self._throw(count, faces, thrown.term))
         for reroll in explode.rerolls:
             self._step(added)
-            self.reroll(added, added.kept, reroll, reroll.test.on(faces), faces)
+            self.reroll(added, reroll, reroll.test.on(faces), faces)
         return added
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from rulewright.dice.advice import refuse_leftover
 from rulewright.dice.errors import DiceError, Place
 from rulewright.dice.modifiers import RELATION, SPELLING
 from rulewright.dice.parser import D, Parser
@@ -50,7 +51,7 @@ def read_comment(parser: Parser) -> str:
     character = parser.peek()
     if character and not parser.take(_MARKED_COMMENT):
         if not (character.isalpha() and parser.text[parser.at - 1] == " "):
-            parser.refuse_leftover("an operator such as `+`")
+            refuse_leftover(parser, "an operator such as `+`", bool(parser.bare))
         _refuse_stray_notation(parser)
     return parser.typed[parser.at : len(parser.text)].strip()
 

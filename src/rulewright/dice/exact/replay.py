@@ -39,14 +39,12 @@ class _Replayer(Roller):
             return batch
         raise _OutOfDice(count, faces)
 
-    def reroll(
-        self, thrown: Thrown, dice: Sequence[int], reroll: Reroll, passes: Passes, faces: Faces
-    ) -> None:
+    def reroll(self, thrown: Thrown, reroll: Reroll, passes: Passes, faces: Faces) -> None:
         if reroll.repeats:
             # Rerolling until the test fails is one throw among the faces that fail it, and so has an end.
             spend(len(faces) * 100)
             reroll, faces = replace(reroll, repeats=False), [face for face in faces if not passes(face)]
-        super().reroll(thrown, dice, reroll, passes, faces)
+        super().reroll(thrown, reroll, passes, faces)
 
 
 def replayed(term: Dice | Pool, slack: Fraction) -> Weights:

@@ -19,6 +19,11 @@ def game_ids() -> list[str]:
     return sorted(_entry_points())
 
 
+def default_game_id() -> str:
+    """The first by name of the games that ship with Rulewright, whatever else is installed."""
+    return min(id for id, entry in _entry_points().items() if entry.dist and entry.dist.name == "rulewright")
+
+
 def load_game(id: str) -> "Game":
     if id not in _entry_points():
         raise RulewrightError(f"No game {id!r} is installed. Choose from: {', '.join(game_ids())}.")

@@ -77,7 +77,8 @@ class Character(Piece, kw_only=True):
         """A stand-in made of what is overt. Override it to keep `is_hurt` and `is_down` true."""
         shown = (*Character.__struct_fields__, *self.overt)
         fields: dict[str, Any] = {field: getattr(self, field) for field in shown}
-        return type(self)(**fields | {"concealed": True})
+        fields["concealed"] = True
+        return type(self)(**fields)
 
 
 def id_of(character: Character | None) -> str | None:

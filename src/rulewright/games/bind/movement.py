@@ -33,6 +33,9 @@ from rulewright.games.bind.turns import Manoeuvre
 Spot = Square | int
 """A square of the map, or a point on the line."""
 
+STROLL = 4
+"""How many moves a token may make at once outside a fight."""
+
 GRAB, LET_PASS = "Grab", "Let them pass"
 
 
@@ -164,7 +167,7 @@ def routes(who: Fighter) -> dict[Square, Route]:
     """To each square in reach, by a way that provokes nobody if there is one."""
     if not (ground := who.world.map) or not who.at:
         return {}
-    steps, aloft = who.steps if who.combat else max(ground.size) * 2, who.flying != "no"
+    steps, aloft = who.steps if who.combat else who.steps * STROLL, who.flying != "no"
     threats = [each.at for each in foes(who) if each.at and may_intercept(each)] if who.combat else []
     zones = {(x + across, y + down) for x, y in threats for across in (-1, 0, 1) for down in (-1, 0, 1)}
     direct = ground.routes(who, steps, aloft=aloft)

@@ -1,0 +1,1 @@
+"""One campaign in play: seats, commands, open actions, undo, views and the SQLite store."""

@@ -1,0 +1,148 @@
+"""A campaign in memory: the game's world, the table's records, and who may see and do what."""
+
+import time
+from collections.abc import Callable, Sequence
+from copy import copy
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from msgspec import structs
+
+from rulewright.engine import Character, Fight, Game, World
+from rulewright.engine.entities import Change, Entities, Entity
+from rulewright.engine.live import Line, Need
+from rulewright.engine.registry import load_game
+from rulewright.errors import RulewrightError
+from rulewright.table.records import Dossier, OpenAction, Record, Seat, Settings, fingerprint
+from rulewright.table.refusals import Refusal
+from rulewright.table.store import Store
+
+
+class Wait(NamedTuple):
+    """Something that an open action needs from a seat."""
+
+    id: str
+    open: str
+    seat: str
+    need: Need
+
+
+class Progress(NamedTuple):
+    """How far an open action got. It is never stored: running the action again gives it back."""
+
+    label: str
+    waits: tuple[Wait, ...]
+    lines: tuple[Line, ...]
+    changes: tuple[Change, ...]
+    involved: frozenset[str]
+
+
+class Campaign:
+    def __init__(self, store: Store, game: Game | None = None) -> None:
+        self.id = store.path.stem
+        self.store = store
+        self.records = Entities(store.load("records", Record))
+        self.game = game or load_game(self.settings.game)
+        if self.settings.data_version > self.game.data_version:
+            raise RulewrightError(f"A newer {self.game.name} saved it. Upgrade to open it.")
+        self.world = World(
+            self.game, store.load("entities", self.game.any_entity), dict(self.settings.switches)
+        )
+        self.progress: dict[str, Progress] = {}
+        self.rng: Random = SystemRandom()
+        self.clock: Callable[[], float] = time.time
+        self._sights: dict[bool, World] = {}
+
+    @property
+    def settings(self) -> Settings:
+        return self.records.get(Settings, "settings")
+
+    @property
+    def seats(self) -> list[Seat]:
+        return sorted(self.records.all(Seat), key=lambda seat: seat.place)
+
+    @property
+    def host(self) -> Seat:
+        return self.records.get(Seat, "host")
+
+    @property
+    def open_actions(self) -> list[OpenAction]:
+        return sorted(self.records.all(OpenAction), key=lambda each: each.order)
+
+    def seat(self, id: str) -> Seat:
+        if not (seat := self.records.find(Seat, id)):
+            raise Refusal("There is no such seat at this table.")
+        return seat
+
+    def seat_with(self, token: str) -> Seat | None:
+        key = fingerprint(token)
+        return next((seat for seat in self.seats if key in seat.keys), None)
+
+    def dossier(self, character: str) -> Dossier:
+        """To read. One that has never been written is blank."""
+        return self.records.find(Dossier, character) or Dossier(id=character)
+
+    def runner(self, character: str | None) -> Seat:
+        """The seat that decides for a character: its player's, or else the host's."""
+        return self.records.find(Seat, self.dossier(character or "").seat) or self.host
+
+    def may_rule(self, seat: Seat) -> bool:
+        """Whether the seat may overrule the book: the GM, or with no GM, anyone who plays."""
+        return seat.role == "gm" or (not self.game.has_gm and seat.role == "player")
+
+    def may_run(self, seat: Seat, character: str | None) -> bool:
+        return self.may_rule(seat) or (character is not None and self.runner(character) is seat)
+
+    def is_concealed(self, character: Character) -> bool:
+        return self.settings.conceal and not character.pc and self.runner(character.id).role == "gm"
+
+    def public_face(self, entity: Entity) -> Entity | None:
+        """A new entity made of what players may know of this one."""
+        if entity.hidden:
+            return None
+        if isinstance(entity, Character) and self.is_concealed(entity):
+            return entity.outline()
+        if isinstance(entity, Fight):
+            return type(entity)(
+                **{key: value for key, value in structs.asdict(entity).items() if key not in entity.secret}
+            )
+        return copy(entity)
+
+    def masked(self, world: World) -> World:
+        return World(self.game, filter(None, map(self.public_face, world)), world.switches)
+
+    def visible_open(self, seat: Seat) -> list[OpenAction]:
+        return [
+            each
+            for each in self.open_actions
+            if not each.run.secret or seat.role == "gm" or each.run.seat == seat.id
+        ]
+
+    def waits(self, seat: Seat) -> list[Wait]:
+        """All that is being waited for, as far as this seat knows."""
+        return [wait for each in self.visible_open(seat) for wait in self.progress[each.id].waits]
+
+    def busy(self, seat: Seat) -> frozenset[str]:
+        """The entities that open actions involve."""
+        return frozenset().union(*(self.progress[each.id].involved for each in self.visible_open(seat)))
+
+    def sight(self, seat: Seat) -> World:
+        """The world as the seat may see it, with open actions' changes so far. Treat it as read-only."""
+        everything = seat.role == "gm"
+        if everything not in self._sights:
+            world = self.world.copy()
+            for each in self.open_actions:
+                if everything or not each.run.secret:
+                    world.apply(self.progress[each.id].changes)
+            self._sights[everything] = world if everything else self.masked(world)
+        return self._sights[everything]
+
+    def forget_sights(self) -> None:
+        self._sights = {}
+
+    def hearers(self, characters: Sequence[str] | None, teller: str | None = None) -> list[Seat]:
+        """Every seat, or only the GM's, the teller's and those that run some characters."""
+        if characters is None:
+            return self.seats
+        runners = [self.runner(each) for each in characters]
+        return [seat for seat in self.seats if seat.role == "gm" or seat.id == teller or seat in runners]

@@ -1,0 +1,244 @@
+"""The commands that bring characters to the table, change them by decree, and prepare encounters."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any
+
+import msgspec
+
+from rulewright.engine import Character, Play
+from rulewright.engine.actions import invalid
+from rulewright.engine.builder import random_picks
+from rulewright.engine.fields import Field, form, reference_fields
+from rulewright.engine.fight import StartFight, ready_to_fight
+from rulewright.engine.live import plain
+from rulewright.errors import RulewrightError
+from rulewright.table import commands
+from rulewright.table.campaign import Campaign
+from rulewright.table.records import Encounter, Run, Troop
+from rulewright.table.refusals import Malformed, Refusal
+from rulewright.table.running import start
+from rulewright.table.store import text
+from rulewright.table.transaction import Transaction
+
+MOST_CHARACTERS = 2000
+MOST_FOR_A_PLAYER = 50
+UNSETTABLE = "id", "concealed"
+
+
+def _free_name(tx: Transaction, character: Character, *, numbered: bool) -> str:
+    """Those in view are numbered without regard to the hidden, or a gap would give them away."""
+    taken = {
+        each.name
+        for each in tx.world.cast
+        if each.id != character.id and (character.hidden or not each.hidden)
+    }
+    stem = character.name.rstrip("0123456789").rstrip()[:55] or character.name[:55]
+    if not numbered and character.name not in taken and f"{character.name} 1" not in taken:
+        return character.name
+    number = 1 + (stem in taken)
+    while f"{stem} {number}" in taken:
+        number += 1
+    return f"{stem} {number}"
+
+
+def _enter(tx: Transaction, character: Character, *, numbered: bool = False) -> Character:
+    cast = tx.world.cast
+    if len(cast) >= MOST_CHARACTERS:
+        raise Refusal(f"A campaign holds {MOST_CHARACTERS} characters at once. Retire some first.")
+    character.id, character.at = tx.new_id(), None
+    character.name = _free_name(tx, character, numbered=numbered)
+    places = [each.place for each in cast if not each.hidden and each.pc == character.pc]
+    character.place = min(999, max(places, default=0) + 1)
+    tx.world.add(character)
+    if ground := tx.world.map:
+        ground.place(character)
+    return character
+
+
+def _muster(tx: Transaction, troop: Troop, *, hidden: bool) -> list[Character]:
+    fields: dict[str, Any] = {"hidden": hidden, "line": troop.line} | (
+        {"side": troop.side} if troop.side else {}
+    )
+    made = [_from_stock(tx, troop.stock, **fields) for _ in range(troop.count)]
+    return [_enter(tx, each, numbered=troop.count > 1) for each in made]
+
+
+def _from_stock(tx: Transaction, stock: str, **fields: Any) -> Character:
+    try:
+        return tx.campaign.game.from_stock(stock, **fields)
+    except RulewrightError as error:
+        raise Refusal(str(error)) from None
+
+
+def _join_the_fight(tx: Transaction, characters: Iterable[Character]) -> None:
+    if fight := tx.world.fight:
+        for each in characters:
+            fight.admit(Play(tx.world), each)
+
+
+def add(tx: Transaction, command: commands.Add) -> None:
+    tx.require_ruler()
+    troop, hidden = command.troop, command.hidden and tx.seat.role == "gm"
+    with tx.deed(f"adds {troop.stock}" + (f" ×{troop.count}" if troop.count > 1 else ""), secret=hidden):
+        _join_the_fight(tx, [each for each in _muster(tx, troop, hidden=hidden) if not hidden])
+
+
+def copy_character(tx: Transaction, command: commands.Copy) -> None:
+    tx.require_ruler()
+    original = tx.character(command.character)
+    with tx.deed(f"copies {original.name}", secret=original.hidden):
+        twin = copy(original)
+        twin.retired = False
+        _cut_references(twin, lambda _: True)
+        tx.reply["character"] = _enter(tx, twin).id
+
+
+def create(tx: Transaction, command: commands.Create) -> None:
+    campaign = tx.campaign
+    plan = campaign.game.builder(
+        random_picks(campaign.game.builder, campaign.rng) if command.random else command.picks
+    )
+    if plan.problems:
+        raise Refusal(" ".join(plan.problems))
+    if (
+        not tx.seat.host
+        and sum(campaign.runner(each.id) is tx.seat for each in tx.world.cast) >= MOST_FOR_A_PLAYER
+    ):
+        raise Refusal(f"A player runs {MOST_FOR_A_PLAYER} characters at most. Ask the GM to retire some.")
+    with tx.deed(f"makes {command.name}"):
+        character = _enter(tx, msgspec.structs.replace(plan.character, name=command.name))
+        if tx.seat.role == "player":
+            tx.dossier(character.id).seat = tx.seat.id
+            character.place = tx.seat.place
+    tx.reply["character"] = character.id
+
+
+def settable(character: Character) -> list[Field]:
+    return [field for field in form(character) if field.path not in UNSETTABLE]
+
+
+def set_values(tx: Transaction, command: commands.Set) -> None:
+    tx.require_ruler()
+    character = tx.character(command.character)
+    fields = {field.path: field for field in settable(character)}
+    if strangers := [path for path in command.values if path not in fields]:
+        raise Malformed(f"{character.name} has no value called {strangers[0]!r}.")
+    if command.values.get("hidden") and tx.seat.role != "gm":
+        raise Refusal("With no GM, nobody is hidden.")
+    changed = {path: value for path, value in command.values.items() if value != plain(fields[path].value)}
+    after = edited(character, changed)
+
+    secret = (character.hidden and after.hidden) or (
+        tx.campaign.is_concealed(character) and not changed.keys() & {"hidden", "retired"}
+    )
+    words = "; ".join(f"{fields[path].label} to {_worded(value)}" for path, value in changed.items())
+    label = f"sets {character.name}’s {words}"
+    if changed.keys() & {"hidden", "retired"} and not secret:
+        verbs = {
+            (True, "hidden"): "hides",
+            (False, "hidden"): "reveals",
+            (True, "retired"): "retires",
+            (False, "retired"): "brings back",
+        }
+        verb = next(verbs[bool(changed[flag]), flag] for flag in ("retired", "hidden") if flag in changed)
+        if character.hidden and not after.hidden:
+            after.name = _free_name(tx, after, numbered=False)
+        label = f"{verb} {after.name}" + (
+            f", and sets {words}" if len(changed) > 1 and not tx.is_secret(character) else ""
+        )
+    with tx.deed(label, secret=secret):
+        if (after.hidden and not character.hidden) or after.retired:
+            _withdraw(tx, character)
+        for name in dict.fromkeys(["name", *(path.split(".")[0] for path in changed)]):
+            setattr(character, name, getattr(after, name))
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def edited(character: Character, values: dict[str, Any]) -> Character:
+    whole = plain(character)
+    for path, value in values.items():
+        *steps, last = path.split(".")
+        part = whole
+        for step in steps:
+            part = part[int(step) if isinstance(part, list) else step]
+        part[last] = value
+    try:
+        return msgspec.convert(whole, type(character))
+    except msgspec.ValidationError as error:
+        raise Malformed(f"That value does not fit: {error}.") from None
+
+
+def _cut_references(character: Character, is_gone: Callable[[str], bool]) -> None:
+    for name in reference_fields(type(character)):
+        value = getattr(character, name)
+        if isinstance(value, tuple):
+            setattr(character, name, tuple(each for each in value if not is_gone(each)))
+        elif value is not None and is_gone(value):
+            setattr(character, name, None)
+
+
+def _withdraw(tx: Transaction, character: Character) -> None:
+    """Take a character out of play, so that nothing in view refers to them."""
+    if (fight := tx.world.fight) and character.id in fight.fighters:
+        fight.release(Play(tx.world), character)
+    _cut_references(character, lambda _: True)
+    for other in tx.world.all(Character):
+        _cut_references(other, lambda id: id == character.id)
+
+
+def prepare(tx: Transaction, command: commands.Prepare) -> None:
+    tx.require_ruler()
+    for troop in command.troops:
+        _from_stock(tx, troop.stock)
+    lurkers = tuple(tx.character(id).id for id in command.lurkers)
+    if command.encounter:
+        tx.records.remove(_encounter(tx, command.encounter))
+    tx.records.add(
+        Encounter(
+            id=command.encounter or tx.new_id(), name=command.name, troops=command.troops, lurkers=lurkers
+        )
+    )
+    tx.notify(filter(tx.campaign.may_rule, tx.campaign.seats))
+
+
+def _encounter(tx: Transaction, id: str) -> Encounter:
+    tx.require_ruler()
+    if not (encounter := tx.records.find(Encounter, id)):
+        raise Refusal("That encounter is no longer there.")
+    return encounter
+
+
+def discard(tx: Transaction, command: commands.Discard) -> None:
+    tx.records.remove(_encounter(tx, command.encounter))
+    tx.notify(filter(tx.campaign.may_rule, tx.campaign.seats))
+
+
+def lurkers_of(campaign: Campaign, encounter: Encounter) -> list[Character]:
+    return [each for each in campaign.world.cast if each.id in encounter.lurkers and each.hidden]
+
+
+def spring(tx: Transaction, command: commands.Spring) -> None:
+    encounter, world = _encounter(tx, command.encounter), tx.world
+    was_fighting = world.fight is not None
+    with tx.deed("springs an encounter"):
+        newcomers = lurkers_of(tx.campaign, encounter)
+        for each in newcomers:
+            each.hidden = False
+            each.name = _free_name(tx, each, numbered=False)
+        newcomers += [each for troop in encounter.troops for each in _muster(tx, troop, hidden=False)]
+        _join_the_fight(tx, newcomers)
+    if not newcomers:
+        raise Refusal("That encounter has nobody in it.")
+    if not was_fighting:
+        sides = {each.side for each in world.cast if each.pc}
+        party = [id for id in ready_to_fight(world) if world.character(id).side in sides]
+        fight = StartFight(tuple(dict.fromkeys([*party, *(each.id for each in newcomers)])))
+        if reason := invalid(fight, world):
+            raise Refusal(reason)
+        start(tx, Run(text(fight)))

@@ -1,0 +1,27 @@
+"""Setting a table with a scene whose fight is already under way."""
+
+from copy import copy
+
+from rulewright.engine import Scene
+from rulewright.engine.fight import StartFight, ready_to_fight
+from rulewright.table.records import Run
+from rulewright.table.running import start
+from rulewright.table.seating import add_seat, give_key
+from rulewright.table.store import text
+from rulewright.table.table import Table
+
+
+def set_scene(table: Table, scene: Scene, *, with_map: bool = False) -> dict[str, str]:
+    """Seat a player for each player character, and start the fight. Returns each seat's token."""
+    staged = table.game.stage(scene, with_map=with_map)
+    with table.transaction(table.host, scene.name) as tx:
+        for entity in staged:
+            table.world.add(copy(entity))
+        for character in table.world.cast:
+            if character.pc:
+                tx.dossier(character.id).seat = add_seat(tx, f"{character.name}’s player", "player").id
+        tokens = {seat.id: give_key(seat) for seat in table.seats}
+        start(tx, Run(text(StartFight(ready_to_fight(table.world)))))
+    with table.transaction(table.host):
+        table.store.seal_history()
+    return tokens

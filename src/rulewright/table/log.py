@@ -1,0 +1,75 @@
+"""A line of the log, as it is stored and as one seat reads it."""
+
+from datetime import datetime, timedelta
+
+from rulewright.engine import Tally, Value
+from rulewright.engine.live import Line
+from rulewright.engine.tape import Thrown
+
+NIGHT_ENDS = timedelta(hours=6)
+
+
+class Dice(Value):
+    who: str | None
+    why: str
+    sides: int
+    count: int
+    faces: tuple[int, ...]
+    """Empty if someone with real dice gave only the total."""
+    total: int
+    typed: bool
+
+    @classmethod
+    def of(cls, thrown: Thrown) -> "Dice":
+        faces = thrown.shown if thrown.total is None else ()
+        return cls(
+            thrown.key.who, thrown.key.why, thrown.sides, thrown.count, faces, sum(thrown.shown), thrown.typed
+        )
+
+
+class Entry(Value, omit_defaults=True):
+    kind: str
+    text: str
+    actor: str | None = None
+    speaker: str = ""
+    tallies: tuple[Tally, ...] = ()
+    dice: tuple[Dice, ...] = ()
+    private: bool = False
+    veiled: tuple[str, ...] = ()
+    """Characters whose figures were concealed from players when it was written."""
+
+    @classmethod
+    def of(cls, line: Line, veiled: tuple[str, ...]) -> "Entry":
+        dice = tuple(map(Dice.of, line.dice))
+        return cls(line.kind, line.text, line.actor, "", line.tallies, dice, line.to is not None, veiled)
+
+
+class ShownEntry(Value):
+    number: int
+    """Counted for each seat, so that gaps give nothing away. 0 while it is provisional."""
+    text: str
+    kind: str
+    actor: str | None
+    speaker: str
+    dice: tuple[Dice, ...]
+    tallies: tuple[Tally, ...]
+    private: bool
+    undone: bool
+    at: float
+
+    @property
+    def evening(self) -> str:
+        """An evening runs until six the next morning, by the server's clock."""
+        day = datetime.fromtimestamp(self.at) - NIGHT_ENDS
+        return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def shown(
+    entry: Entry, *, sees_secrets: bool, number: int = 0, undone: bool = False, at: float = 0
+) -> ShownEntry:
+    veiled = () if sees_secrets else entry.veiled
+    dice = tuple(each for each in entry.dice if each.who not in veiled)
+    tallies = tuple(each for each in entry.tallies if each.who not in veiled)
+    return ShownEntry(
+        number, entry.text, entry.kind, entry.actor, entry.speaker, dice, tallies, entry.private, undone, at
+    )

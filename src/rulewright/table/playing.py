@@ -1,0 +1,208 @@
+"""The commands of play: acting, answering, rolling and talking."""
+
+import re
+
+from msgspec import ValidationError
+from msgspec.structs import replace
+
+from rulewright.dice import DiceError, parse
+from rulewright.engine import Action, World
+from rulewright.engine.actions import actor_of, invalid
+from rulewright.engine.entities import Entity
+from rulewright.engine.fields import references
+from rulewright.engine.fight import DuringFight
+from rulewright.engine.live import AnswerNeed, DiceNeed
+from rulewright.engine.tape import Entry as TapeEntry
+from rulewright.engine.tape import Thrown
+from rulewright.table import commands
+from rulewright.table.campaign import Wait
+from rulewright.table.free_roll import FreeRoll
+from rulewright.table.hands import app_dice
+from rulewright.table.log import Entry
+from rulewright.table.records import OpenAction, Run, Standing
+from rulewright.table.refusals import Busy, Malformed, NotYours, Refusal
+from rulewright.table.running import abandon, moment, start, titled
+from rulewright.table.store import text
+from rulewright.table.transaction import Transaction
+
+ROLL_PREFIX = re.compile(r"\s*(?:/(?P<secret>gr|gmroll)|[/!]r(?:oll)?)(?![a-z])\s*", re.IGNORECASE)
+MOST_OPEN = 20
+
+
+def say(tx: Transaction, command: commands.Say) -> None:
+    if prefix := ROLL_PREFIX.match(command.text):
+        roll(tx, commands.Roll(expression=command.text[prefix.end() :], secret=bool(prefix["secret"])))
+    elif command.to is None:
+        tx.log(Entry("chat", command.text, speaker=tx.seat.name))
+    else:
+        hearer = tx.campaign.seat(command.to)
+        whisper = Entry("whisper", command.text, speaker=f"{tx.seat.name} to {hearer.name}", private=True)
+        tx.log(whisper, list(dict.fromkeys([tx.seat, hearer])))
+
+
+def roll(tx: Transaction, command: commands.Roll) -> None:
+    try:
+        parse(command.expression)
+        free_roll = FreeRoll(tx.seat.name, command.expression.strip(), command.label)
+        _begin(tx, Run(text(free_roll), tx.seat.id, secret=command.secret))
+    except DiceError as error:
+        raise Malformed(str(error)) from None
+
+
+def _begin(tx: Transaction, run: Run) -> None:
+    if sum(each.run.seat == tx.seat.id for each in tx.campaign.open_actions) >= MOST_OPEN:
+        raise Refusal(f"You have {MOST_OPEN} actions open. Finish or cancel some first.")
+    start(tx, run, exclusive=not tx.campaign.may_rule(tx.seat))
+
+
+def offered_in(world: World, action: Action) -> str:
+    return moment((world.find(Entity, actor_of(action)), world.fight))
+
+
+def is_held_up(action: Action, world: World, busy: frozenset[str]) -> bool:
+    """Whether it must wait for an open action: it names someone involved, or would move a held fight on."""
+    fight = world.fight if "fight" in busy else None
+    if fight and (isinstance(action, DuringFight) or actor_of(action) in fight.fighters):
+        return True
+    return not busy.isdisjoint(references(action))
+
+
+def act(tx: Transaction, command: commands.Do) -> None:
+    campaign, actor = tx.campaign, None
+    try:
+        action = campaign.game.read_action(command.action)
+    except ValidationError as error:
+        raise Malformed(f"That is not an action: {error}.") from None
+    if type(action) not in campaign.game.commands:
+        raise NotYours("Only the rules take that step.")
+    if actor := actor_of(action):
+        tx.own_character(actor)
+    if (
+        action.for_gm
+        or not actor
+        or command.allow
+        or command.secret
+        or any(each.who != actor for each in command.extras)
+    ):
+        tx.require_ruler()
+    if command.secret and tx.seat.role != "gm":
+        raise NotYours("With no GM, everything is done in the open.")
+
+    sight = campaign.sight(tx.seat)
+    if is_held_up(action, sight, campaign.busy(tx.seat)):
+        raise Busy
+    if command.seen and command.seen != offered_in(sight, action):
+        raise Refusal("Play has moved on since that was offered. Look again.")
+    if reason := invalid(action, sight) or invalid(action, tx.world):
+        raise Refusal(reason)
+    secret = command.secret or is_secret(action, tx.world)
+    if reason := action.barred(tx.world):
+        if not command.allow:
+            raise Refusal(reason)
+        tx.announce(f"{tx.seat.name} allows what the book bars. {titled(campaign, action)}.", secret=secret)
+    if actor and not secret:
+        tx.seat.last_action = text(action)
+    _begin(tx, Run(text(action), tx.seat.id, tuple(each for each in command.extras if each.value), secret))
+
+
+def is_secret(action: Action, world: World) -> bool:
+    """Naming a hidden character keeps an action secret, unless that character is acting on another."""
+    named = [world.character(id) for id in references(action)]
+    hidden = [each.id for each in named if each.hidden]
+    strikes_from_hiding = hidden == [actor_of(action)] and len(named) > 1
+    return bool(hidden) and not action.reveals and not strikes_from_hiding
+
+
+def _wait(tx: Transaction, id: str) -> Wait:
+    wait = next((each for each in tx.campaign.waits(tx.seat) if each.id == id), None)
+    if wait is None:
+        raise Refusal("That has already been answered, or has changed. Look again.")
+    if wait.seat != tx.seat.id and not tx.campaign.may_rule(tx.seat):
+        raise NotYours(f"That is for {tx.campaign.seat(wait.seat).name} to answer.")
+    return wait
+
+
+def _supply(tx: Transaction, wait: Wait, entry: TapeEntry | None) -> None:
+    """Put an entry on the tape, or with none, have the default tactic answer."""
+    record = tx.records.get(OpenAction, wait.open)
+    if wait.seat != tx.seat.id and not isinstance(entry, Thrown):
+        tx.announce(
+            f"{tx.seat.name} answers for {tx.campaign.seat(wait.seat).name}.", secret=record.run.secret
+        )
+    tape = (*(each for each in record.run.tape if each.key != wait.need.key), *([entry] if entry else []))
+    start(tx, replace(record.run, tape=tape), id=record.id, by_tactic=None if entry else wait.need.key)
+
+
+def answer(tx: Transaction, command: commands.Answer) -> None:
+    wait = _wait(tx, command.need)
+    need = wait.need
+    if not isinstance(need, AnswerNeed) or not 0 <= command.option < len(need.options):
+        raise Malformed("That is not one of the question's options.")
+    if command.always:
+        if wait.seat != tx.seat.id or not need.may_stand:
+            raise Refusal("That question cannot be given a standing answer.")
+        value, label = need.options[command.option]
+        others = (each for each in tx.seat.standing if each.why != need.key.why)
+        tx.seat.standing = (*others, Standing(need.key.why, text(value), label))
+    _supply(tx, wait, need.answered(command.option, by_hand=True))
+
+
+def typed(need: DiceNeed, faces: tuple[int, ...] | None, total: int | None) -> Thrown:
+    if faces is None:
+        if not need.total_will_do:
+            raise Malformed("This roll reads each die, so give the faces and not the total.")
+        if total is None or not need.count <= total <= need.count * need.sides:
+            raise Malformed(
+                f"{need.count}d{need.sides} totals {need.count} to {need.count * need.sides}, never {total}."
+            )
+        return need.thrown([total], typed=True) if need.count == 1 else need.thrown(total=total, typed=True)
+    if len(faces) != need.count:
+        raise Malformed(f"Give {need.count} faces, not {len(faces)}.")
+    for face in faces:
+        if not 1 <= face <= need.sides:
+            raise Malformed(f"A d{need.sides} cannot show {face}.")
+    return need.thrown(faces, typed=True)
+
+
+def give_dice(tx: Transaction, command: commands.GiveDice) -> None:
+    wait = _wait(tx, command.need)
+    if not isinstance(need := wait.need, DiceNeed):
+        raise Malformed("That needs an answer, not dice.")
+    if command.faces is None and command.total is None:
+        _supply(tx, wait, app_dice(need, tx.campaign.rng))
+    elif command.faces is not None and command.total is not None:
+        raise Malformed("Give the faces or the total, not both.")
+    else:
+        _supply(tx, wait, typed(need, command.faces, command.total))
+
+
+def auto(tx: Transaction, command: commands.Auto) -> None:
+    campaign = tx.campaign
+    if command.anyone:
+        tx.require_ruler()
+    if command.version not in (None, tx.seat.version):
+        raise Refusal("Play has moved on since. Look again.")
+    for wait in sorted(campaign.waits(tx.seat), key=lambda each: each.seat != tx.seat.id):
+        if command.anyone or wait.seat == tx.seat.id:
+            _supply(tx, wait, app_dice(wait.need, campaign.rng) if isinstance(wait.need, DiceNeed) else None)
+            return
+    busy, fight = campaign.busy(tx.seat), tx.world.fight
+    for character in fight.acting() if fight and "fight" not in busy else ():
+        if character.id not in busy and (command.anyone or campaign.runner(character.id) is tx.seat):
+            _begin(tx, Run(text(campaign.game.tactic().act(character)), tx.seat.id))
+            return
+    raise Refusal("There is nothing for this seat to decide just now.")
+
+
+def cancel(tx: Transaction, command: commands.Cancel) -> None:
+    record = next((each for each in tx.campaign.visible_open(tx.seat) if each.id == command.open), None)
+    if record is None:
+        raise Refusal("That action is no longer open.")
+    if not may_cancel(tx.campaign.may_rule(tx.seat), tx.seat.id, record):
+        raise NotYours("Only the GM can cancel another seat's action, or one that has rolled.")
+    abandon(tx, record, f"{tx.seat.name} cancels: {tx.campaign.progress[record.id].label}.")
+
+
+def may_cancel(may_rule: bool, seat: str, record: OpenAction) -> bool:
+    untold = not any(isinstance(each, Thrown) or each.by_hand for each in record.run.tape)
+    return may_rule or (record.run.seat == seat and untold)

@@ -1,0 +1,118 @@
+"""The table's own records. They are saved like a game's entities, but undo never touches them."""
+
+from hashlib import sha256
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rulewright.engine import Name, Value
+from rulewright.engine.entities import Entity
+from rulewright.engine.modifiers import Extra
+from rulewright.engine.tape import Tape
+
+Role = Literal["gm", "player", "screen"]
+SHARED, GM_ONLY = "shared", "gm"
+
+
+def fingerprint(token: str) -> str:
+    """All that is ever stored of a token."""
+    return sha256(token.encode("utf-8", "replace")).hexdigest()
+
+
+class Settings(Entity, tag="settings", kw_only=True):
+    name: str
+    game: str
+    data_version: int
+    switches: tuple[tuple[str, str], ...] = ()
+    conceal: bool = False
+    """Players see only whether the GM's creatures are hurt or down."""
+
+
+class Standing(Value):
+    why: str
+    answer: str
+    """As JSON."""
+    label: str
+
+
+class Seat(Entity, tag="seat", kw_only=True):
+    name: str
+    role: Role = "player"
+    host: bool = False
+    place: int = 0
+    keys: tuple[str, ...] = ()
+    version: int = 0
+    own_dice: bool = False
+    asks_routine: bool = False
+    asks_creatures: bool = False
+    standing: tuple[Standing, ...] = ()
+    last_action: str = ""
+    """As JSON, for "same again"."""
+
+
+class Knock(Entity, tag="knock", kw_only=True):
+    """Someone asking the host for a new seat, or for their old one back."""
+
+    name: str
+    seat: str | None
+    key: str
+    at: float
+
+
+class SavedRoll(Value):
+    name: Name
+    expression: Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Dossier(Entity, tag="dossier", kw_only=True):
+    """What the table keeps about a character, under that character's id."""
+
+    seat: str | None = None
+    tactic: str = ""
+    rolls: tuple[SavedRoll, ...] = ()
+
+
+class Note(Entity, tag="note", kw_only=True):
+    about: str
+    """`SHARED`, `GM_ONLY` or a character's id."""
+    text: str
+    author: str
+    at: float
+
+
+class Troop(Value):
+    stock: Name
+    count: Annotated[int, Meta(ge=1, le=50)] = 1
+    side: Name | None = None
+    line: Annotated[int, Meta(ge=-999, le=999)] = 0
+
+
+class Encounter(Entity, tag="encounter", kw_only=True):
+    name: str
+    troops: tuple[Troop, ...] = ()
+    lurkers: tuple[str, ...] = ()
+    """Hidden characters, already made, who take part."""
+
+
+class Run(Value):
+    """An action, and all that is needed to run it again."""
+
+    action: str
+    """As JSON."""
+    seat: str | None = None
+    """Who asked for it; None if the rules or a tactic did."""
+    extras: tuple[Extra, ...] = ()
+    secret: bool = False
+    tape: Tape = ()
+    then: tuple[str, ...] = ()
+    """Consequences of an earlier action that are still to come."""
+
+
+class OpenAction(Entity, tag="open", kw_only=True):
+    """An action that is waiting for dice or an answer."""
+
+    run: Run
+    order: int
+
+
+Record = Settings | Seat | Knock | Dossier | Note | Encounter | OpenAction

@@ -1,0 +1,211 @@
+"""Running actions at the table, keeping those that must wait, and moving play on afterwards."""
+
+import logging
+
+from msgspec import ValidationError, convert, json
+from msgspec.structs import replace
+
+from rulewright.engine import Action, Character, Game
+from rulewright.engine.actions import actor_of, invalid
+from rulewright.engine.entities import Entity
+from rulewright.engine.fields import references
+from rulewright.engine.fight import next_step
+from rulewright.engine.live import DiceNeed, Live, Need, Waiting
+from rulewright.engine.tape import Answered, Key, Thrown
+from rulewright.errors import RulewrightError
+from rulewright.table.campaign import Campaign, Progress, Wait
+from rulewright.table.deeds import Deed, differences
+from rulewright.table.free_roll import FreeRoll
+from rulewright.table.hands import TableHands
+from rulewright.table.records import OpenAction, Run
+from rulewright.table.refusals import Busy, Refusal
+from rulewright.table.store import text
+from rulewright.table.transaction import Transaction, digest
+
+MOST_STEPS = 2000
+"""For one command, in case tactics on every side would fight for ever."""
+
+logger = logging.getLogger(__name__)
+
+
+class RuleFailed(Refusal):
+    """A game's code raised. The action was rolled back."""
+
+
+def stored_action(game: Game, action: str) -> Action:
+    plain = json.decode(action)
+    return (
+        convert(plain, FreeRoll)
+        if plain["type"] == FreeRoll.__struct_config__.tag
+        else game.read_action(plain)
+    )
+
+
+def titled(campaign: Campaign, action: Action) -> str:
+    actor = campaign.world.find(Character, actor_of(action))
+    return f"{actor.name}: {action.label(campaign.world)}" if actor else action.label(campaign.world)
+
+
+def start(
+    tx: Transaction, run: Run, *, exclusive: bool = False, by_tactic: Key | None = None, id: str = ""
+) -> None:
+    """Run an action and its consequences as far as they go. `id` is that of the open action, if it is one.
+
+    An `exclusive` one is refused if it involves anything that an open action does.
+    """
+    following: Run | None = run
+    while following:
+        following = _attempt(tx, following, id or tx.new_id(), exclusive, by_tactic)
+        id, exclusive = "", False
+
+
+def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key | None) -> Run | None:
+    campaign, world = tx.campaign, tx.world
+    action, mark = stored_action(campaign.game, run.action), world.mark()
+    hands = TableHands(campaign, run, by_tactic)
+    play = Live(world, hands, run.tape, run.extras, secret=run.secret, rng=campaign.rng)
+    needs: tuple[Need, ...] = ()
+    try:
+        label = titled(campaign, action)
+        for named in () if run.secret else references(action):
+            world.character(named).hidden = False
+        action.rule(play)
+        play.tell_loose_dice()
+    except Waiting as waiting:
+        needs = waiting.needs
+    except Exception as error:
+        world.rollback(mark)
+        if isinstance(error, RulewrightError):
+            raise
+        logger.exception("A rule of %s failed", campaign.game.name)
+        raise RuleFailed(
+            f"A fault in the rules of {campaign.game.name} stopped that. Nothing was changed."
+        ) from error
+
+    changes = world.changes(mark)
+    involved = frozenset(
+        filter(None, (*references(action), *(each.id for each in changes), *(each.key.who for each in needs)))
+    )
+    if exclusive and involved & campaign.busy(tx.seat):
+        raise Busy
+    if play.lapsed:
+        tx.announce(f"{label} has changed, so a question is asked again. Its dice stand.", secret=run.secret)
+    run = replace(run, tape=play.tape)
+
+    if needs:
+        world.rollback(mark)
+        waits = tuple(Wait(_need_id(id, need), id, hands.seat_for(need).id, need) for need in needs)
+        _keep_open(tx, id, run, Progress(label, waits, tuple(play.lines), changes, involved))
+        return None
+
+    close(tx, id)
+    deed_id = None
+    if not isinstance(action, FreeRoll):
+        decided = any(isinstance(each, Answered) and each.by_hand for each in run.tape)
+        rolled = any(isinstance(each, Thrown) for each in run.tape)
+        telling = rolled or decided or any(each.field == "hidden" for each in changes)
+        deed = Deed(
+            label,
+            run.seat,
+            run.secret,
+            telling,
+            differences(changes),
+            replace(run, tape=tuple(play.used.values())),
+        )
+        is_a_step = type(action) in campaign.game.steps
+        deed_id = campaign.store.add_deed(deed, follows=run.seat is None and not (decided and is_a_step))
+        tx.notify(seat for seat in campaign.seats if not run.secret or seat.role == "gm")
+    tx.log_lines(play.lines, run, deed_id)
+    queue = (*map(text, play.queued), *run.then)
+    return _fresh_run(tx, queue[0], secret=run.secret, then=queue[1:]) if queue else None
+
+
+def _need_id(open_id: str, need: Need) -> str:
+    """It changes with the question, so that nobody answers one that they have not read."""
+    return digest(
+        open_id,
+        need.key,
+        (need.count, need.sides) if isinstance(need, DiceNeed) else (need.text, need.options),
+    )
+
+
+def _keep_open(tx: Transaction, id: str, run: Run, progress: Progress) -> None:
+    campaign = tx.campaign
+    order = max((each.order for each in campaign.open_actions), default=0) + 1
+    record = tx.records.find(OpenAction, id) or tx.records.add(OpenAction(id=id, run=run, order=order))
+    record.run = run
+    earlier, campaign.progress[id] = campaign.progress.get(id), progress
+    if earlier is None or [each[:3] for each in earlier.waits] != [each[:3] for each in progress.waits]:
+        tx.notify(campaign.hearers((), run.seat) if run.secret else None)
+
+
+def close(tx: Transaction, id: str) -> None:
+    if record := tx.records.find(OpenAction, id):
+        tx.notify(tx.campaign.hearers((), record.run.seat) if record.run.secret else None)
+        tx.records.remove(record)
+        tx.campaign.progress.pop(id, None)
+
+
+def abandon(tx: Transaction, record: OpenAction, why: str) -> None:
+    """What it had rolled goes in the log, struck out, so that nobody rerolls unseen."""
+    if progress := tx.campaign.progress.get(record.id):
+        tx.log_lines(progress.lines, record.run, 0)
+    close(tx, record.id)
+    tx.announce(why, secret=record.run.secret)
+
+
+def _fresh_run(tx: Transaction, action: str, *, secret: bool = False, then: tuple[str, ...] = ()) -> Run:
+    spare = next((each for each in tx.spare_runs if each.action == action), None)
+    if spare:
+        tx.spare_runs.remove(spare)
+    return Run(action, secret=secret, tape=spare.tape if spare else (), then=then)
+
+
+def settle(tx: Transaction) -> None:
+    """Run each open action again on the world as it now is, then take every step that needs nobody."""
+    campaign = tx.campaign
+    again = True
+    while again:
+        waiting = campaign.open_actions
+        for record in waiting:
+            _resume(tx, record)
+        again = any(each.id not in tx.records for each in waiting)
+    for _ in range(MOST_STEPS):
+        try:
+            if (action := _next_action(campaign)) is None:
+                return
+            start(tx, _fresh_run(tx, text(action)))
+        except RuleFailed as failure:
+            if tx.world.mark():
+                tx.announce(f"{failure} Undo, or end the fight.")
+            return
+
+
+def _resume(tx: Transaction, record: OpenAction) -> None:
+    try:
+        if not (reason := invalid(stored_action(tx.campaign.game, record.run.action), tx.world)):
+            start(tx, record.run, id=record.id)
+            return
+    except (RulewrightError, ValidationError) as error:
+        reason = str(error)
+    abandon(tx, record, f"An open action can no longer go on, and is cancelled. {reason}")
+
+
+def _next_action(campaign: Campaign) -> Action | None:
+    world = campaign.world
+    held = [campaign.progress[each.id].involved for each in campaign.open_actions if not each.run.secret]
+    if any(each.run.seat is None for each in campaign.open_actions) or any("fight" in each for each in held):
+        return None
+    if action := next_step(world):
+        return action
+    for character in world.fight.acting() if world.fight else ():
+        if (tactic := campaign.dossier(character.id).tactic) and not any(
+            character.id in each for each in held
+        ):
+            return campaign.game.tactic(tactic).act(character)
+    return None
+
+
+def moment(entities: tuple[Entity | None, ...]) -> str:
+    """Stands for the state that an offer was made in."""
+    return digest(text(entities))

@@ -1,0 +1,201 @@
+"""A campaign's SQLite file. A transaction is on the disk before it is acknowledged."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from msgspec import json
+
+from rulewright.engine.entities import Entities, Entity
+from rulewright.errors import RulewrightError
+from rulewright.table.deeds import Deed
+from rulewright.table.log import Entry
+from rulewright.table.refusals import Unsaved
+
+APPLICATION_ID = 0x52577274
+FORMAT = 1
+
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE entities (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+-- A move is what one undo takes back: a deed and those that followed from it.
+-- `undone` is 0 while a deed stands, counts up while it can be redone, and is -1 once it cannot.
+CREATE TABLE deeds (id INTEGER PRIMARY KEY, move INTEGER NOT NULL, secret INTEGER NOT NULL,
+                    undone INTEGER NOT NULL, json TEXT NOT NULL);
+CREATE INDEX deeds_by_state ON deeds (undone, id);
+CREATE INDEX deeds_by_move ON deeds (move);
+CREATE TABLE lines (id INTEGER PRIMARY KEY, at REAL NOT NULL, deed INTEGER, public INTEGER NOT NULL,
+                    words TEXT NOT NULL, json TEXT NOT NULL);
+CREATE TABLE seen (seat TEXT, number INTEGER, line INTEGER NOT NULL,
+                   PRIMARY KEY (seat, number)) WITHOUT ROWID;
+CREATE TABLE receipts (seat TEXT, id TEXT, command TEXT NOT NULL, reply TEXT NOT NULL,
+                       PRIMARY KEY (seat, id)) WITHOUT ROWID;
+CREATE TABLE pictures (id TEXT PRIMARY KEY, media_type TEXT NOT NULL, data BLOB NOT NULL);
+"""
+
+Shelf = Literal["entities", "records"]
+
+
+class StoredDeed(NamedTuple):
+    id: int
+    move: int
+    deed: Deed
+
+
+class StoredLine(NamedTuple):
+    number: int
+    at: float
+    undone: bool
+    entry: Entry
+
+
+def text(value: object) -> str:
+    return json.encode(value).decode()
+
+
+class Store:
+    def __init__(self, path: Path, *, new: bool = False) -> None:
+        self.path = path
+        # A server's event loop may run in another thread than the one that opened the file.
+        self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        try:
+            if new:
+                self._db.executescript(SCHEMA)
+            self._check_format()
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.execute("PRAGMA synchronous = FULL")
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _check_format(self) -> None:
+        if self._one("PRAGMA application_id") != APPLICATION_ID:
+            raise RulewrightError("It is not a Rulewright campaign.")
+        if self._one("PRAGMA user_version") > FORMAT:
+            raise RulewrightError("A newer Rulewright saved it. Upgrade to open it.")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def copy_to(self, path: Path) -> None:
+        """Safe while in play."""
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row and row[0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+            self._db.execute("COMMIT")
+        except BaseException as error:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
+            if isinstance(error, sqlite3.OperationalError):
+                raise Unsaved(
+                    f"The campaign could not be saved ({error}), so nothing was done. Check the disk."
+                ) from error
+            raise
+
+    def load(self, shelf: Shelf, kind: Any) -> list[Entity]:
+        decoder = json.Decoder(kind)
+        return [decoder.decode(row) for (row,) in self._db.execute(f"SELECT json FROM {shelf}")]
+
+    def save(self, shelf: Shelf, entities: Entities, ids: Iterable[str]) -> None:
+        for id in ids:
+            if entity := entities.find(Entity, id):
+                self._db.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?)", (id, text(entity)))
+            else:
+                self._db.execute(f"DELETE FROM {shelf} WHERE id = ?", (id,))
+
+    def add_deed(self, deed: Deed, *, follows: bool) -> int:
+        self._db.execute("UPDATE deeds SET undone = -1 WHERE undone > 0")
+        id: int = (self._one("SELECT max(id) FROM deeds") or 0) + 1
+        move = (
+            follows and self._one("SELECT move FROM deeds WHERE undone = 0 ORDER BY id DESC LIMIT 1")
+        ) or id
+        self._db.execute("INSERT INTO deeds VALUES (?, ?, ?, 0, ?)", (id, move, deed.secret, text(deed)))
+        return id
+
+    def _deeds(self, condition: str, *values: object) -> list[StoredDeed]:
+        rows = self._db.execute(f"SELECT id, move, json FROM deeds WHERE {condition} ORDER BY id", values)
+        return [StoredDeed(id, move, json.decode(row, type=Deed)) for id, move, row in rows]
+
+    def last_move(self, *, public: bool = False) -> list[StoredDeed]:
+        newest = self._one(
+            "SELECT move FROM deeds WHERE undone = 0 AND secret <= ? ORDER BY id DESC LIMIT 1", not public
+        )
+        return self._deeds("+undone = 0 AND move = ?", newest)
+
+    def deeds_after(self, id: int) -> list[StoredDeed]:
+        return self._deeds("undone = 0 AND id > ?", id)
+
+    def last_undone(self) -> list[StoredDeed]:
+        return self._deeds("undone > 0 AND undone = (SELECT max(undone) FROM deeds)")
+
+    def mark(self, deeds: Iterable[StoredDeed], state: Literal["done", "undone", "replaced"]) -> None:
+        latest = max(0, self._one("SELECT max(undone) FROM deeds") or 0)
+        undone = {"done": 0, "undone": latest + 1, "replaced": -1}[state]
+        self._db.executemany(
+            "UPDATE deeds SET undone = ? WHERE id = ?", [(undone, each.id) for each in deeds]
+        )
+
+    def seal_history(self) -> None:
+        """Let undo go back no further than now."""
+        self._db.execute("DELETE FROM deeds")
+        self._db.execute("UPDATE lines SET deed = NULL WHERE deed > 0")
+
+    def add_line(self, entry: Entry, at: float, deed: int | None, seats: Iterable[str]) -> None:
+        """A line of deed 0 belongs to an action that was abandoned."""
+        words = f"{entry.speaker} {entry.text}".casefold()
+        added = self._db.execute(
+            "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?)",
+            (at, deed, not entry.private, words, text(entry)),
+        )
+        self._db.executemany(
+            "INSERT INTO seen SELECT :seat, coalesce(max(number), 0) + 1, :line FROM seen WHERE seat = :seat",
+            [{"seat": seat, "line": added.lastrowid} for seat in seats],
+        )
+
+    def catch_up(self, seat: str) -> None:
+        """Give a new seat everything that was said in the open."""
+        self._db.execute(
+            "INSERT INTO seen SELECT ?, row_number() OVER (ORDER BY id), id FROM lines WHERE public", (seat,)
+        )
+
+    def lines(
+        self, seat: str, *, limit: int, after: int | None = None, before: int = 2**62, search: str = ""
+    ) -> list[StoredLine]:
+        """In order: the first `limit` after a number, or else the last `limit` before one."""
+        rows = self._db.execute(
+            f"""SELECT number, at, lines.deed = 0 OR coalesce(undone, 0) != 0, lines.json
+                FROM seen JOIN lines ON lines.id = line LEFT JOIN deeds ON deeds.id = lines.deed
+                WHERE seat = ? AND number > ? AND number < ? AND instr(words, ?)
+                ORDER BY number {"DESC" if after is None else "ASC"} LIMIT ?""",
+            (seat, after or 0, before, search.casefold(), limit),
+        )
+        return sorted(
+            StoredLine(number, at, bool(undone), json.decode(row, type=Entry))
+            for number, at, undone, row in rows
+        )
+
+    def receipt(self, seat: str, id: str) -> tuple[str, str] | None:
+        query = "SELECT command, reply FROM receipts WHERE seat = ? AND id = ?"
+        return self._db.execute(query, (seat, id)).fetchone()  # type: ignore[no-any-return]
+
+    def add_receipt(self, seat: str, id: str, command: str, reply: str) -> None:
+        self._db.execute("INSERT INTO receipts VALUES (?, ?, ?, ?)", (seat, id, command, reply))
+
+    def picture(self, id: str) -> tuple[str, bytes] | None:
+        return self._db.execute("SELECT media_type, data FROM pictures WHERE id = ?", (id,)).fetchone()  # type: ignore[no-any-return]
+
+    def add_picture(self, id: str, media_type: str, data: bytes) -> None:
+        self._db.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (id, media_type, data))

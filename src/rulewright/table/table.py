@@ -1,0 +1,162 @@
+"""The table: takes a seat's command, runs it as one transaction, and tells the listeners."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from msgspec import json
+
+from rulewright.engine import Game
+from rulewright.engine.entities import Entities
+from rulewright.table import casting, commands, corrections, mapping, playing, seating
+from rulewright.table.campaign import Campaign
+from rulewright.table.records import Seat, Settings
+from rulewright.table.refusals import NotYours, Refusal
+from rulewright.table.running import settle
+from rulewright.table.store import Store, text
+from rulewright.table.transaction import Transaction, digest
+
+HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
+    commands.Say: playing.say,
+    commands.Roll: playing.roll,
+    commands.Do: playing.act,
+    commands.Answer: playing.answer,
+    commands.GiveDice: playing.give_dice,
+    commands.Auto: playing.auto,
+    commands.Cancel: playing.cancel,
+    commands.Undo: corrections.undo,
+    commands.Redo: corrections.redo,
+    commands.Amend: corrections.amend,
+    commands.Set: casting.set_values,
+    commands.Add: casting.add,
+    commands.Copy: casting.copy_character,
+    commands.Create: casting.create,
+    commands.Prepare: casting.prepare,
+    commands.Discard: casting.discard,
+    commands.Spring: casting.spring,
+    commands.DrawMap: mapping.draw_map,
+    commands.Paint: mapping.paint,
+    commands.Place: mapping.place,
+    commands.Backdrop: mapping.backdrop,
+    commands.ClearMap: mapping.clear_map,
+    commands.Assign: seating.assign,
+    commands.Delegate: seating.delegate,
+    commands.SaveRoll: seating.save_roll,
+    commands.ForgetRoll: seating.forget_roll,
+    commands.Write: seating.write,
+    commands.Prefer: seating.prefer,
+    commands.Configure: seating.configure,
+    commands.OpenSeat: seating.open_seat,
+    commands.IssueToken: seating.issue_token,
+    commands.Admit: seating.admit,
+    commands.Revoke: seating.revoke,
+}
+
+
+class Table(Campaign):
+    """Not thread-safe: use it from one thread, such as the server's event loop."""
+
+    def __init__(self, store: Store, game: Game | None = None) -> None:
+        super().__init__(store, game)
+        self.listeners: list[Callable[[set[str]], None]] = []
+        """Each is given the ids of the seats whose view has changed."""
+        with self.transaction(self.host, resuming=True):
+            pass
+
+    @classmethod
+    def open(cls, path: Path, game: Game | None = None) -> "Table":
+        store = Store(path)
+        try:
+            return cls(store, game)
+        except BaseException:
+            store.close()
+            raise
+
+    @classmethod
+    def create(
+        cls, path: Path, game: Game, name: str, switches: Mapping[str, str] = {}, *, conceal: bool = False
+    ) -> "Table":
+        chosen = tuple(game.settle_switches(switches).items())
+        settings = Settings(
+            id="settings",
+            name=name,
+            game=game.id,
+            data_version=game.data_version,
+            switches=chosen,
+            conceal=conceal,
+        )
+        host = Seat(
+            id="host", name="GM" if game.has_gm else "Host", role="gm" if game.has_gm else "player", host=True
+        )
+        store = Store(path, new=True)
+        with store.transaction():
+            store.save("records", Entities([settings, host]), ["settings", "host"])
+        return cls(store, game)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def execute(self, seat: Seat, command: commands.Command) -> dict[str, Any]:
+        """Carry out a command, or raise a `Refusal` and change nothing."""
+        if seat.role == "screen":
+            raise NotYours("A shared screen only watches.")
+        id, fingerprint = text(command.id), digest(text(command))
+        if command.id is not None and (receipt := self.store.receipt(seat.id, id)):
+            if receipt[0] != fingerprint:
+                raise Refusal("That id was already used for another command. Give each its own.")
+            return json.decode(receipt[1])  # type: ignore[no-any-return]
+
+        def write_receipt() -> None:
+            tx.reply["version"] = seat.version
+            if command.id is not None:
+                kept = {key: value for key, value in tx.reply.items() if key != "token"}
+                self.store.add_receipt(seat.id, id, fingerprint, text(kept))
+
+        with self.transaction(
+            seat, None if command.id is None else digest(seat.id, id), finally_=write_receipt
+        ) as tx:
+            HANDLERS[type(command)](tx, command)
+        return tx.reply
+
+    @contextmanager
+    def transaction(
+        self,
+        seat: Seat,
+        salt: str | None = None,
+        *,
+        finally_: Callable[[], None] = lambda: None,
+        resuming: bool = False,
+    ) -> Iterator[Transaction]:
+        tx = Transaction(self, seat, salt or secrets.token_hex())
+        progress, switches = dict(self.progress), self.world.switches
+        try:
+            with self.store.transaction():
+                yield tx
+                settle(tx)
+                if resuming and not (self.world.changes() or self.records.changes()):
+                    tx.told.clear()
+                self._save(tx)
+                finally_()
+        except BaseException:
+            self.world.rollback()
+            self.records.rollback()
+            self.progress, self.world.switches = progress, switches
+            raise
+        finally:
+            self.forget_sights()
+        self.world.commit()
+        self.records.commit()
+        for listener in list(self.listeners):
+            listener(tx.told)
+
+    def _save(self, tx: Transaction) -> None:
+        changes = self.world.changes()
+        tx.notice_changes(changes)
+        for seat in self.seats:
+            seat.version += seat.id in tx.told
+        self.store.save("entities", self.world, dict.fromkeys(change.id for change in changes))
+        self.store.save(
+            "records", self.records, dict.fromkeys(change.id for change in self.records.changes())
+        )

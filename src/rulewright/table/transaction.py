@@ -1,0 +1,123 @@
+"""One command's changes, which are saved together or not at all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from typing import Any
+
+from rulewright.engine import Character
+from rulewright.engine.entities import EXISTENCE, Change, Entity, Snapshot
+from rulewright.engine.live import Line
+from rulewright.table.campaign import Campaign
+from rulewright.table.deeds import Deed, differences
+from rulewright.table.log import Entry
+from rulewright.table.records import Dossier, Run, Seat
+from rulewright.table.refusals import NotYours, Refusal
+
+
+def digest(*parts: object) -> str:
+    return sha256(repr(parts).encode("utf-8", "replace")).hexdigest()[:12]
+
+
+class Transaction:
+    def __init__(self, campaign: Campaign, seat: Seat, salt: str) -> None:
+        self.campaign = campaign
+        self.world = campaign.world
+        self.records = campaign.records
+        self.seat = seat
+        self.reply: dict[str, Any] = {}
+        self.told: set[str] = set()
+        """The seats whose view this changes."""
+        self.spare_runs: list[Run] = []
+        """Actions taken back by a correction, whose dice stand if they come up again."""
+        self._salt = salt
+        self._ids = 0
+
+    def new_id(self) -> str:
+        """It follows from the command alone, so it says nothing of what else exists."""
+        self._ids += 1
+        return digest(self._salt, self._ids)
+
+    def notify(self, seats: Iterable[Seat] | None = None) -> None:
+        self.told.update(seat.id for seat in (self.campaign.seats if seats is None else seats))
+
+    def log(self, entry: Entry, seats: Sequence[Seat] | None = None, deed: int | None = None) -> None:
+        seats = self.campaign.seats if seats is None else seats
+        self.campaign.store.add_line(entry, self.campaign.clock(), deed, (seat.id for seat in seats))
+        self.notify(seats)
+
+    def announce(self, text: str, *, secret: bool = False, deed: int | None = None) -> None:
+        """Log what a seat did to the table, as opposed to what a rule did."""
+        seats = self.campaign.hearers((), self.seat.id) if secret else None
+        self.log(Entry("table", text, private=secret), seats, deed)
+
+    def log_lines(self, lines: Iterable[Line], run: Run, deed: int | None) -> None:
+        for line in lines:
+            self.log(
+                entry_for(self.campaign, line),
+                self.campaign.hearers(line.to, run.seat if run.secret else None),
+                deed,
+            )
+
+    @contextmanager
+    def deed(self, label: str, *, secret: bool = False, quiet: bool = False) -> Iterator[None]:
+        """Make the changes inside one undoable deed. `label` completes "The GM ..."."""
+        mark = self.world.mark()
+        yield
+        if changes := self.world.changes(mark):
+            deed = Deed(f"{self.seat.name} {label}", self.seat.id, secret, False, differences(changes))
+            id = self.campaign.store.add_deed(deed, follows=False)
+            self.notify(each for each in self.campaign.seats if not secret or each.role == "gm")
+            if not quiet:
+                self.announce(f"{deed.label}.", secret=secret, deed=id)
+
+    def require_ruler(self) -> None:
+        if not self.campaign.may_rule(self.seat):
+            raise NotYours("Only the GM can do that.")
+
+    def require_host(self) -> None:
+        if not self.seat.host:
+            raise NotYours("Only the host can do that.")
+
+    def character(self, id: str) -> Character:
+        """One that the seat can see. A hidden one gets the same refusal as one that is not there."""
+        found = self.world.find(Character, id)
+        if found is None or (found.hidden and self.seat.role != "gm"):
+            raise Refusal(f"There is no character with the id {id!r} at this table.")
+        return found
+
+    def own_character(self, id: str) -> Character:
+        character = self.character(id)
+        if not self.campaign.may_run(self.seat, id):
+            raise NotYours(f"{character.name} is not yours to play.")
+        return character
+
+    def dossier(self, character: str) -> Dossier:
+        """To write."""
+        return self.records.find(Dossier, character) or self.records.add(Dossier(id=character))
+
+    def is_secret(self, character: Character) -> bool:
+        return character.hidden or self.campaign.is_concealed(character)
+
+    def notice_changes(self, changes: Sequence[Change]) -> None:
+        """The GM sees every change; the others, only one that alters an entity's public face."""
+        self.notify(seat for seat in self.campaign.seats if changes and seat.role == "gm")
+        for id in dict.fromkeys(change.id for change in changes):
+            former = {change.field: change.before for change in changes if change.id == id}
+            now = self.world.find(Entity, id)
+            was = former[EXISTENCE] if EXISTENCE in former else now and Snapshot.of(now, **former)
+            if self._face(was and was.revive()) != self._face(now):
+                self.notify()
+                return
+
+    def _face(self, entity: Entity | None) -> Snapshot | None:
+        if entity is None:
+            return None
+        entity.__dict__["world"] = self.world
+        return Snapshot.of(face) if (face := self.campaign.public_face(entity)) else None
+
+
+def entry_for(campaign: Campaign, line: Line) -> Entry:
+    named = dict.fromkeys([*(each.who for each in line.tallies), *(each.key.who for each in line.dice)])
+    found = filter(None, (campaign.world.find(Character, id) for id in named))
+    return Entry.of(line, tuple(each.id for each in found if each.hidden or campaign.is_concealed(each)))

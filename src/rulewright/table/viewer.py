@@ -1,0 +1,320 @@
+"""A seat's view, built only from what that seat may see. Pages and the API both come from here."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec import ValidationError, json, to_builtins
+from msgspec.structs import replace
+
+from rulewright.engine import Action, Character, fitted
+from rulewright.engine.actions import actor_of, invalid
+from rulewright.engine.fields import references
+from rulewright.engine.fight import fight_offers
+from rulewright.engine.forecast import Forecast
+from rulewright.engine.live import DiceNeed, plain
+from rulewright.engine.modifiers import Extra
+from rulewright.table import commands, views
+from rulewright.table.campaign import Campaign, Wait
+from rulewright.table.forecasts import OddsRequest, Snapshot
+from rulewright.table.log import ShownEntry, shown
+from rulewright.table.playing import is_held_up, offered_in
+from rulewright.table.records import Note, OpenAction, Seat
+from rulewright.table.running import stored_action
+from rulewright.table.seating import readers
+from rulewright.table.store import text
+from rulewright.table.transaction import entry_for
+
+OddsSource = Callable[[OddsRequest], Forecast | None]
+
+MOST_OPTIONS_WITH_ODDS = 30
+
+
+def command(value: commands.Command) -> views.Command:
+    return plain(value)  # type: ignore[no-any-return]
+
+
+class Viewer:
+    """Good until the table's next command. `odds` gives None for what is not yet worked out."""
+
+    def __init__(self, campaign: Campaign, seat: Seat, odds: OddsSource = lambda _: None) -> None:
+        self._campaign, self._odds = campaign, odds
+        self.odds_pending = 0
+        self.seat = seat
+        self.game = campaign.game
+        self.world = campaign.sight(seat)
+        self.may_rule = campaign.may_rule(seat)
+        self.is_gm = seat.role == "gm"
+
+    @cached_property
+    def cast(self) -> list[Character]:
+        """Those in the fight first, in its order."""
+        fighting = self.world.fight.cast if self.world.fight else []
+        return [*fighting, *(each for each in self.world.cast if each not in fighting)]
+
+    def runner(self, character: Character) -> Seat:
+        return self._campaign.runner(character.id)
+
+    def runs(self, character: Character) -> bool:
+        return self.runner(character) is self.seat
+
+    def may_run(self, character: Character) -> bool:
+        return self._campaign.may_run(self.seat, character.id)
+
+    @cached_property
+    def waits(self) -> list[Wait]:
+        return self._campaign.waits(self.seat)
+
+    @cached_property
+    def busy(self) -> frozenset[str]:
+        return self._campaign.busy(self.seat)
+
+    @cached_property
+    def acting(self) -> list[Character]:
+        """Whose turn it is, unless an open action is holding up the fight."""
+        return list(self.world.fight.acting()) if self.world.fight and "fight" not in self.busy else []
+
+    @cached_property
+    def waiting_for(self) -> list[Seat]:
+        seats = [*(self._campaign.seat(wait.seat) for wait in self.waits), *map(self.runner, self.acting)]
+        return list(dict.fromkeys(seats))
+
+    def character(self, character: Character) -> views.CharacterView:
+        conditions = [*character.conditions(), *character.marks]
+        if character.concealed:
+            conditions = (
+                ["down"] if character.is_down else [*(["hurt"] if character.is_hurt else []), *conditions]
+            )
+        return views.CharacterView(
+            character.id,
+            character.name,
+            character.side,
+            [] if character.concealed else list(character.gauges()),
+            conditions,
+            character.pc,
+            self.runs(character),
+            character.is_down,
+            character.hidden,
+            character.concealed,
+            character.at,
+        )
+
+    def may_take(self, action: Action) -> bool:
+        actor = actor_of(action)
+        return self.may_rule or (not action.for_gm and self._campaign.may_run(self.seat, actor))
+
+    def usable(self, actions: Sequence[Action]) -> list[Action]:
+        """Those that make sense and are this seat's to take, barred or not."""
+        return [each for each in actions if self.may_take(each) and not invalid(each, self.world)]
+
+    def actions(self, character: Character, focus: Character | None = None) -> list[Action]:
+        return self.usable(self.game.offers(character, focus)) if self.may_run(character) else []
+
+    def table_actions(self) -> list[Action]:
+        return self.usable([*fight_offers(self.world), *self.game.table_offers(self.world)])
+
+    def barred(self, action: Action) -> str | None:
+        return action.barred(self.world)
+
+    def is_held_up(self, action: Action) -> bool:
+        return is_held_up(action, self.world, self.busy)
+
+    def again(self, character: Character) -> Action | None:
+        """This seat's last action, for the same character or the next like creature."""
+        try:
+            last = stored_action(self.game, self.seat.last_action) if self.seat.last_action else None
+        except ValidationError:
+            return None
+        former = self.world.find(Character, actor_of(last)) if last else None
+        if not (
+            last and former and (former is character or (former.stock and former.stock == character.stock))
+        ):
+            return None
+        same = replace(last, actor=character.id)
+        others = [each for each in self.game.offers(character, None) if type(each) is type(same)]
+        retargeted = [replace(same, target=each.target) for each in others if hasattr(each, "target")]
+        if not others or not same.is_main(self.world):
+            return None
+        return next((each for each in self.usable([same, *retargeted]) if not self.barred(each)), None)
+
+    def drafted(self, draft: Any) -> Action | None:
+        """What a half-filled form stands for, with any field that no longer fits put right."""
+        try:
+            action = self.game.read_action(draft)
+        except (ValidationError, AttributeError):
+            return None
+        known = all(self.world.find(Character, id) for id in references(action))
+        if not (known and type(action) in self.game.commands and self.may_take(action)):
+            return None
+        return action if action.impossible(self.world) else fitted(action, self.world)
+
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        return Snapshot.of(self.world)
+
+    @cached_property
+    def _snapshot_before(self) -> Snapshot:
+        """Without open actions' changes, for running one of them again from the top."""
+        world = self._campaign.world
+        return Snapshot.of(world if self.is_gm else self._campaign.masked(world))
+
+    def _is_secret(self, ids: Sequence[str]) -> bool:
+        return any(
+            not (found := self.world.find(Character, id)) or found.concealed for id in ids if id != "fight"
+        )
+
+    def _forecast(self, request: OddsRequest) -> views.OddsView | None:
+        found = self._odds(request)
+        self.odds_pending += found is None
+        if not found or not (found.verdicts or any(not each.certain for each in found.shifts)):
+            return None
+        if self._is_secret(found.involved):
+            return None
+
+        def name(id: str) -> str:
+            return self.world.character(id).name
+
+        return views.OddsView(
+            found.exact,
+            [
+                views.VerdictOdds(
+                    each.who and name(each.who), each.verdict.name, each.verdict.tone, str(each.chance)
+                )
+                for each in found.verdicts
+            ],
+            [
+                views.GaugeOdds(name(each.who), each.gauge, str(each.mean))
+                for each in found.shifts
+                if not each.certain or not found.verdicts
+            ],
+            [views.FallOdds(name(who), str(chance)) for who, chance in found.falls],
+            [f"{name(who)}: {label}" for who, label in found.assumed],
+        )
+
+    def odds(self, action: Action, extras: tuple[Extra, ...] = ()) -> views.OddsView | None:
+        if self._is_secret(list(references(action))):
+            return None
+        return self._forecast(OddsRequest(self._snapshot, text(action), extras))
+
+    def offer(self, action: Action, *, with_odds: bool = True) -> views.OfferView:
+        barred = self.barred(action)
+        return views.OfferView(
+            action.label(self.world),
+            action.note(self.world),
+            action.group,
+            actor_of(action),
+            barred,
+            self.odds(action) if with_odds and not barred else None,
+            self.command_for(action),
+        )
+
+    def command_for(self, action: Action) -> views.Command:
+        return command(commands.Do(action=to_builtins(action), seen=offered_in(self.world, action)))
+
+    def offers(self, only: Character | None = None) -> list[views.OfferView]:
+        """All that one character can do. Without one: whoever's turn it is, then the others' chief
+        actions, then the table's."""
+        if only:
+            actions = self.actions(only)
+        else:
+            mine = [each for each in self.cast if self.runs(each) and (each.pc or self.world.fight)]
+            actions = [action for each in self.acting if each in mine for action in self.actions(each)]
+            others = [action for each in mine if each not in self.acting for action in self.actions(each)]
+            actions += [each for each in others if not self.world.fight or each.is_main(self.world)]
+            actions += self.table_actions()
+        return [self.offer(each) for each in actions if not self.is_held_up(each) and not self.barred(each)]
+
+    def question(self, wait: Wait) -> views.QuestionView:
+        need, seat = wait.need, self._campaign.seat(wait.seat).name
+        if isinstance(need, DiceNeed):
+            who = self.world.find(Character, need.key.who)
+            more = " more" * bool(need.kept)
+            words = (
+                f"{who.name + ': r' if who else 'R'}oll {need.count}d{need.sides}{more} for {need.key.why}."
+            )
+            dice = views.DiceView(need.count, need.sides, need.labels, need.total_will_do)
+            rolled = views.OptionView("Roll for me", None, command(commands.GiveDice(need=wait.id)))
+            return views.QuestionView(wait.id, words, need.key.who, seat, False, False, dice, [rolled])
+
+        run, progress = (
+            self._campaign.records.get(OpenAction, wait.open).run,
+            self._campaign.progress[wait.open],
+        )
+        knows_all = self.is_gm or all(line.to is None for line in progress.lines)
+        named = [
+            *references(stored_action(self.game, run.action)),
+            *filter(None, (each.key.who for each in need.past)),
+        ]
+        with_odds = knows_all and not self._is_secret(named) and len(need.options) <= MOST_OPTIONS_WITH_ODDS
+
+        def option(index: int, label: str) -> views.OptionView:
+            given = json.encode((*need.past, need.answered(index, by_hand=True)))
+            odds = (
+                self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
+                if with_odds
+                else None
+            )
+            return views.OptionView(label, odds, command(commands.Answer(need=wait.id, option=index)))
+
+        options = [option(index, label) for index, (_, label) in enumerate(need.options)]
+        may_stand = need.may_stand and wait.seat == self.seat.id
+        return views.QuestionView(
+            wait.id, need.text, need.key.who, seat, need.sealed, may_stand, None, options
+        )
+
+    def questions(self) -> list[views.QuestionView]:
+        return [self.question(wait) for wait in self.waits if wait.seat == self.seat.id]
+
+    def provisional(self) -> list[ShownEntry]:
+        campaign = self._campaign
+        return [
+            shown(entry_for(campaign, line), sees_secrets=self.is_gm)
+            for each in campaign.visible_open(self.seat)
+            for line in campaign.progress[each.id].lines
+            if self.seat in campaign.hearers(line.to, each.run.seat if each.run.secret else None)
+        ]
+
+    def log(
+        self, *, limit: int, after: int | None = None, before: int = 2**62, search: str = ""
+    ) -> views.LogPage:
+        lines = self._campaign.store.lines(
+            self.seat.id, limit=limit + 1, after=after, before=before, search=search
+        )
+        kept = lines[-limit:] if after is None else lines[:limit]
+        entries = [
+            shown(each.entry, sees_secrets=self.is_gm, number=each.number, undone=each.undone, at=each.at)
+            for each in kept
+        ]
+        return views.LogPage(entries, len(lines) > limit)
+
+    def may_read(self, about: str) -> bool:
+        return self.seat in readers(self._campaign, about)
+
+    def notes(self, about: str) -> list[Note]:
+        found = [note for note in self._campaign.records.all(Note) if note.about == about]
+        return sorted(found, key=lambda note: note.at) if self.may_read(about) else []
+
+    def view(self, only: Character | None = None) -> views.View:
+        def seat_view(seat: Seat) -> views.SeatView:
+            return views.SeatView(seat.id, seat.name, seat.role, seat.host)
+
+        fight, ground = self.world.fight, self.world.map
+        acting = [each.id for each in self.acting]
+        return views.View(
+            self.seat.version,
+            self._campaign.settings.name,
+            self.game.id,
+            seat_view(self.seat),
+            list(map(seat_view, self._campaign.seats)),
+            list(map(self.character, self.cast)),
+            views.FightView(fight.round, fight.headline(), fight.turn, acting, list(fight.fighters))
+            if fight
+            else None,
+            views.MapView(ground.rows, {each.code: each.name for each in self.game.terrains})
+            if ground
+            else None,
+            self.offers(only),
+            self.questions(),
+            [seat.name for seat in self.waiting_for],
+            self.provisional(),
+        )

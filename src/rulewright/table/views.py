@@ -1,0 +1,125 @@
+"""The shape of a seat's view, as the API sends it."""
+
+from typing import Any
+
+from rulewright.engine import Gauge, Square, Value
+from rulewright.table.log import ShownEntry
+
+Command = dict[str, Any]
+
+
+class VerdictOdds(Value):
+    who: str | None
+    verdict: str
+    tone: str
+    chance: str
+
+
+class GaugeOdds(Value):
+    who: str
+    gauge: str
+    mean: str
+
+
+class FallOdds(Value):
+    who: str
+    chance: str
+
+
+class OddsView(Value):
+    """Chances are reduced fractions, and `who` is a name."""
+
+    exact: bool
+    verdicts: list[VerdictOdds]
+    changes: list[GaugeOdds]
+    falls: list[FallOdds]
+    assumes: list[str]
+
+
+class CharacterView(Value):
+    id: str
+    name: str
+    side: str
+    gauges: list[Gauge]
+    conditions: list[str]
+    pc: bool
+    yours: bool
+    down: bool
+    hidden: bool
+    concealed: bool
+    at: Square | None
+
+
+class FightView(Value):
+    round: int
+    headline: str
+    turn: str | None
+    acting: list[str]
+    fighters: list[str]
+
+
+class OfferView(Value):
+    label: str
+    note: str
+    group: str
+    actor: str | None
+    barred: str | None
+    odds: OddsView | None
+    command: Command
+
+
+class OptionView(Value):
+    label: str
+    odds: OddsView | None
+    command: Command
+
+
+class DiceView(Value):
+    count: int
+    sides: int
+    labels: tuple[str, ...]
+    total_will_do: bool
+
+
+class QuestionView(Value):
+    id: str
+    text: str
+    character: str | None
+    seat: str
+    sealed: bool
+    may_stand: bool
+    dice: DiceView | None
+    options: list[OptionView]
+
+
+class MapView(Value):
+    rows: tuple[str, ...]
+    terrains: dict[str, str]
+
+
+class SeatView(Value):
+    id: str
+    name: str
+    role: str
+    host: bool
+
+
+class View(Value):
+    version: int
+    name: str
+    game: str
+    seat: SeatView
+    seats: list[SeatView]
+    characters: list[CharacterView]
+    fight: FightView | None
+    map: MapView | None
+    offers: list[OfferView]
+    questions: list[QuestionView]
+    waiting_for: list[str]
+    """Names of seats."""
+    provisional: list[ShownEntry]
+
+
+class LogPage(Value):
+    entries: list[ShownEntry]
+    more: bool

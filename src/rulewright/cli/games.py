@@ -1,0 +1,129 @@
+"""`rulewright games`, and each game's quick checks."""
+
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
+
+import typer
+
+from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.engine import Game, QuickCheck
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Dice = Annotated[
+    str | None, typer.Option("--dice", metavar="A,B", help="Use these faces instead of rolling.")
+]
+Odds = Annotated[bool, typer.Option("--odds", help="Give the exact odds instead of rolling.")]
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the installed games."""
+    from rulewright.engine.registry import game_ids, load_game
+
+    found = list(map(load_game, game_ids()))
+    if as_json:
+        listed = [
+            {"id": each.id, "name": each.name, "summary": each.summary, "credit": each.credit}
+            for each in found
+        ]
+        print(json.dumps({"games": listed}))
+        return
+    for each in found:
+        print(f"{each.id:<10}{each.name}. {each.summary}\n{'':<10}{each.credit}")
+
+
+def game_command(id: str) -> Any:
+    from rulewright.engine.registry import game_ids, load_game
+
+    if id not in game_ids():
+        return None
+    game = load_game(id)
+    app = typer.Typer(
+        name=id, help=f"Quick checks for {game.name}.", no_args_is_help=True, add_completion=False
+    )
+    for check in game.quick_checks:
+        app.command(check.command, help=check.__doc__)(_command(game, check))
+    group = typer.main.get_group(app)
+    group.rich_help_panel = "Games"
+    return group
+
+
+def _option(name: str, hint: Any) -> Any:
+    kind, *notes = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+    described = next((each.description for each in notes if each.description), "")
+    return Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=described)]
+
+
+def _command(game: "Game", check: "type[QuickCheck]") -> Any:
+    import msgspec
+
+    def command(dice: str | None, odds: bool, as_json: bool, **fields: Any) -> None:
+        try:
+            asked = msgspec.convert(fields, check)
+        except msgspec.ValidationError as error:
+            problem, _, field = str(error).partition(" - at `$.")
+            raise RulewrightError(
+                f"--{field.rstrip('`').replace('_', '-')}: {problem.replace('`', '')}."
+            ) from None
+        report = _report(game, asked, dice, odds)
+        print(json.dumps(report, default=str) if as_json else "\n".join(_worded(next(iter(report.values())))))
+
+    hints = get_type_hints(check, include_extras=True)
+    options = [
+        (each.name, _option(each.name, hints[each.name]), Parameter.empty if each.required else each.default)
+        for each in msgspec.structs.fields(check)
+    ]
+    options += [("dice", Dice, None), ("odds", Odds, False), ("as_json", AsJson, False)]
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=hint, default=default)
+        for name, hint, default in options
+    ]
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {name: hint for name, hint, _ in options}
+    return command
+
+
+def _report(game: "Game", check: "QuickCheck", dice: str | None, odds: bool) -> dict[str, Mapping[str, Any]]:
+    from rulewright.engine import World
+    from rulewright.engine.live import Live
+    from rulewright.engine.odds import OverBudget, chances
+    from rulewright.engine.scripted import Script
+
+    if odds and dice is not None:
+        raise RulewrightError("--dice and --odds cannot go together. Give one or the other.")
+    if odds:
+        try:
+            return {"odds": check.odds(chances(World(game), check.rule))}
+        except OverBudget:
+            raise RulewrightError("That has too many outcomes to count. Try smaller figures.") from None
+    try:
+        script = Script(None if dice is None else [int(face) for face in dice.replace(",", " ").split()])
+    except ValueError:
+        raise RulewrightError(f"--dice takes whole numbers, like 3,4, not {dice!r}.") from None
+    outcome = check.rule(Live(World(game), script))
+    script.finish()
+    return {"result": check.result(outcome, script.thrown)}
+
+
+def _worded(report: Mapping[str, Any], indent: str = "") -> list[str]:
+    lines = []
+    for name, value in report.items():
+        if isinstance(value, Mapping):
+            lines += [f"{indent}{name}", *_worded(value, indent + "  ")]
+            continue
+        if isinstance(value, Fraction):
+            value = (
+                f"{float(value):.2f}  ({value})"
+                if name.startswith("mean")
+                else f"{float(value):6.1%}  ({value})"
+            )
+        elif isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif isinstance(value, list | tuple):
+            value = ", ".join(map(str, value)) or "none"
+        lines.append(f"{indent + name.replace('_', ' '):<13}{value}")
+    return lines

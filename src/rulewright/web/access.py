@@ -1,0 +1,83 @@
+"""Who is asking: a bearer token, a seat's cookie, or the owner's.
+
+One browser may hold several seats, such as the GM's and a shared screen's, so a page says which
+seat it means and the cookies prove it.
+"""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from litestar.connection import ASGIConnection
+from litestar.datastructures import Cookie
+
+from rulewright.table.records import Seat, fingerprint
+from rulewright.table.refusals import NotFound, NoToken
+from rulewright.table.table import Table
+from rulewright.web.site import Site
+
+Connection = ASGIConnection[Any, Any, Any, Any]
+
+YEAR = 365 * 24 * 3600
+NO_TOKEN = (
+    "That needs a seat's token, as `Authorization: Bearer TOKEN`. The host issues them on the invite page."
+)
+
+
+def site_of(connection: Connection) -> Site:
+    site: Site = connection.app.state.site
+    return site
+
+
+def _owner_cookie_name(site: Site) -> str:
+    """Cookies ignore ports, so two servers on one machine need different names."""
+    return f"owner-{fingerprint(str(site.folder.path.resolve()))[:8]}"
+
+
+def is_owner(connection: Connection) -> bool:
+    site = site_of(connection)
+    return site.folder.is_owner(connection.cookies.get(_owner_cookie_name(site), ""))
+
+
+def tokens(connection: Connection, table: Table) -> list[str]:
+    return [value for name, value in connection.cookies.items() if name.startswith(f"{table.id}.")]
+
+
+def seats_held(connection: Connection, table: Table) -> list[Seat]:
+    scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return list(filter(None, [table.seat_with(bearer.strip())]))
+    held = filter(None, map(table.seat_with, tokens(connection, table)))
+    return [*([table.host] if is_owner(connection) else []), *held]
+
+
+def seated(connection: Connection, table_id: str, seat_id: str | None = None) -> tuple[Table, Seat]:
+    site = site_of(connection)
+    try:
+        table = site.folder.table(table_id)
+    except NotFound:
+        if "authorization" in connection.headers or is_owner(connection) or seat_id:
+            raise
+        raise NoToken(NO_TOKEN) from None
+    wanted = seat_id or connection.headers.get("x-seat")
+    for seat in seats_held(connection, table):
+        if wanted in (None, seat.id):
+            site.seat_pace.spend((table.id, seat.id))
+            return table, seat
+    raise NoToken(NO_TOKEN)
+
+
+def _cookie(connection: Connection, name: str, token: str) -> Cookie:
+    public = urlsplit(site_of(connection).public_url or "")
+    secure = (
+        public.scheme == "https" and urlsplit(f"//{connection.headers['host']}").hostname == public.hostname
+    )
+    return Cookie(key=name, value=token, max_age=YEAR, httponly=True, samesite="lax", secure=secure)
+
+
+def seat_cookie(connection: Connection, table: Table, token: str) -> Cookie:
+    return _cookie(connection, f"{table.id}.{fingerprint(token)[:6]}", token)
+
+
+def owner_cookie(connection: Connection) -> Cookie:
+    site = site_of(connection)
+    return _cookie(connection, _owner_cookie_name(site), site.folder.new_owner_key())

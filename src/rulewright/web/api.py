@@ -1,0 +1,113 @@
+"""The HTTP API, for bots and for the pages' own commands."""
+
+import asyncio
+from contextlib import suppress
+from hashlib import sha256
+from typing import Annotated, Any
+
+from litestar import Request, Response, get, post
+from litestar.params import Parameter
+
+from rulewright.engine import Character
+from rulewright.table.commands import read_command
+from rulewright.table.forecasts import OddsRequest
+from rulewright.table.refusals import Malformed, NotFound, NotYours
+from rulewright.table.viewer import Viewer
+from rulewright.table.views import LogPage, View
+from rulewright.web.access import seated, site_of
+from rulewright.web.openapi import document
+
+AnyRequest = Request[Any, Any, Any]
+
+LARGEST_COMMAND = 256 * 1024
+LARGEST_PICTURE = 8 * 1024 * 1024
+LONGEST_WAIT = 60
+PICTURE_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"RIFF": "image/webp"}
+
+
+@get("/api/tables/{table_id:str}")
+async def view(request: AnyRequest, table_id: str, odds: bool = False, character: str | None = None) -> View:
+    pool = site_of(request).workers.odds
+    for attempts_left in (2, 1, 0):
+        table, seat = seated(request, table_id)
+        missing: list[OddsRequest] = []
+        viewer = Viewer(table, seat, pool.look_up(missing))
+        only = viewer.world.find(Character, character)
+        if character is not None and only is None:
+            raise NotFound(f"There is no character with the id {character!r} at this table.")
+        shown = viewer.view(only)
+        if not (odds and missing and attempts_left):
+            break
+        await pool.fetch(missing)
+    return shown
+
+
+@get("/api/tables/{table_id:str}/log")
+async def log(
+    request: AnyRequest,
+    table_id: str,
+    after: Annotated[int, Parameter(ge=0, le=2**53)] = 0,
+    wait: Annotated[float, Parameter(ge=0)] = 0,
+    limit: Annotated[int, Parameter(ge=1, le=1000)] = 200,
+    search: Annotated[str, Parameter(max_length=200)] = "",
+) -> LogPage:
+    table, seat = seated(request, table_id)
+    news = asyncio.Event()
+
+    def listener(told: set[str]) -> None:
+        if seat.id in told:
+            news.set()
+
+    def page() -> LogPage:
+        return Viewer(*seated(request, table_id)).log(limit=limit, after=after, search=search)
+
+    table.listeners.append(listener)
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(wait, LONGEST_WAIT)):
+                while wait and not page().entries:
+                    await news.wait()
+                    news.clear()
+    finally:
+        table.listeners.remove(listener)
+    return page()
+
+
+@post("/api/tables/{table_id:str}/commands", status_code=200, request_max_body_size=LARGEST_COMMAND)
+async def command(request: AnyRequest, table_id: str) -> dict[str, Any]:
+    seated(request, table_id)
+    body = await request.body()
+    table, seat = seated(request, table_id)
+    return table.execute(seat, read_command(body))
+
+
+@post("/api/tables/{table_id:str}/pictures", status_code=200, request_max_body_size=LARGEST_PICTURE)
+async def upload_picture(request: AnyRequest, table_id: str) -> dict[str, str]:
+    table, seat = seated(request, table_id)
+    if not table.may_rule(seat):
+        raise NotYours("Only the GM can do that.")
+    data = await request.body()
+    media_type = next((kind for start, kind in PICTURE_TYPES.items() if data.startswith(start)), None)
+    if media_type is None or (media_type == "image/webp" and data[8:12] != b"WEBP"):
+        raise Malformed("That is not a PNG, JPEG or WebP picture.")
+    id = sha256(data).hexdigest()[:32]
+    with table.store.transaction():
+        table.store.add_picture(id, media_type, data)
+    return {"picture": id}
+
+
+@get("/api/tables/{table_id:str}/pictures/{picture:str}")
+async def picture(request: AnyRequest, table_id: str, picture: str) -> Response[bytes]:
+    table, _ = seated(request, table_id)
+    in_use = table.world.map and table.world.map.picture == picture
+    if not (found := in_use and table.store.picture(picture)):
+        raise NotFound("The map has no such picture.")
+    return Response(found[1], media_type=found[0], headers={"cache-control": "private, max-age=31536000"})
+
+
+@get("/api/openapi.json")
+async def openapi() -> dict[str, Any]:
+    return document()
+
+
+ROUTES = view, log, command, upload_picture, picture, openapi

@@ -1,0 +1,47 @@
+"""The ASGI application."""
+
+import logging
+from typing import Any
+
+from litestar import Litestar, Request, Response
+from litestar.datastructures import State
+from litestar.exceptions import HTTPException, ValidationException
+
+from rulewright.table.refusals import Refusal
+from rulewright.web import api, pages
+from rulewright.web.guards import guarded
+from rulewright.web.site import Site
+
+logger = logging.getLogger(__name__)
+
+
+def _explained(error: Exception) -> tuple[int, str]:
+    if isinstance(error, Refusal):
+        return error.status, str(error)
+    if isinstance(error, ValidationException) and isinstance(error.extra, list):
+        return 400, " ".join(f"{each.get('key')}: {each.get('message')}." for each in error.extra)
+    if isinstance(error, HTTPException):
+        return error.status_code, "That is too large to accept." if error.status_code == 413 else error.detail
+    logger.error("A request failed", exc_info=error)
+    return 500, "Something went wrong in the server. Nothing was changed."
+
+
+def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    status, detail = _explained(error)
+    if not request.scope["path"].startswith("/api/"):
+        return pages.html("refused", status, detail=detail)
+    headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}.get(status, {})
+    return Response(
+        {"detail": detail}, status_code=status, headers=headers | (getattr(error, "headers", None) or {})
+    )
+
+
+def create_app(site: Site) -> Any:
+    app = Litestar(
+        [*api.ROUTES, *pages.ROUTES],
+        state=State({"site": site}),
+        exception_handlers={Exception: _refuse},
+        openapi_config=None,
+        logging_config=None,
+    )
+    return guarded(app, site)

@@ -1,0 +1,62 @@
+"""What the odds page shows for the expressions typed into it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rulewright.dice import DiceError, Distribution, odds
+from rulewright.dice.chart import svg
+
+MOST_EXPRESSIONS = 4
+MOST_ROWS = 60
+
+
+class Summary(NamedTuple):
+    expression: str
+    mean: float
+    spread: float
+    least: int
+    most: int
+
+
+class Chart(NamedTuple):
+    svg: str
+    summaries: list[Summary]
+    rows: list[tuple[int, list[float]]]
+    """For each total, each expression's chance. Empty if there would be too many."""
+    notes: list[str]
+    errors: list[str]
+
+
+def chart(text: str, at_least: bool) -> Chart:
+    lines = list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+    errors = [f"Only the first {MOST_EXPRESSIONS} lines are charted."] * (len(lines) > MOST_EXPRESSIONS)
+    named: dict[str, Distribution] = {}
+    for line in lines[:MOST_EXPRESSIONS]:
+        try:
+            named[line] = odds(line)
+        except DiceError as error:
+            errors.append(str(error))
+    totals = sorted({total for each in named.values() for total in each.outcomes})
+    return Chart(
+        svg(named, at_least) if named else "",
+        [
+            Summary(line, float(each.mean), each.spread, min(each.outcomes), max(each.outcomes))
+            for line, each in named.items()
+        ],
+        [
+            (
+                total,
+                [
+                    float(each.at_least(total) if at_least else each.outcomes.get(total, 0))
+                    for each in named.values()
+                ],
+            )
+            for total in (totals if len(totals) <= MOST_ROWS else ())
+        ],
+        [note for each in named.values() for note in each.notes],
+        errors,
+    )
+
+
+def chart_all(requests: Sequence[tuple[str, bool]]) -> list[Chart | None]:
+    return [chart(*request) for request in requests]

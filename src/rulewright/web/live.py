@@ -1,0 +1,140 @@
+"""A live page: the browser sends its state up a WebSocket, and changed regions come down as HTML."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from litestar import WebSocket, websocket
+from litestar.exceptions import WebSocketDisconnect
+from msgspec import DecodeError, json
+
+from rulewright.table.forecasts import OddsRequest
+from rulewright.table.records import Seat
+from rulewright.table.refusals import NotYours, Refusal, TooFast
+from rulewright.table.table import Table
+from rulewright.table.viewer import Viewer
+from rulewright.web.access import seated, seats_held, site_of
+from rulewright.web.board import board, initials, shade
+from rulewright.web.rendering import Rendered, render
+from rulewright.web.screen import PageState, Screen
+from rulewright.web.site import Site
+
+NO_SEAT, TOO_FAST = 4401, 4429
+SILENCE = 90
+"""Seconds without a heartbeat after which a link counts as dead."""
+MOST_LINKS = 30
+
+
+class Missing(NamedTuple):
+    odds: list[OddsRequest]
+    charts: list[tuple[str, bool]]
+
+
+def render_page(site: Site, table: Table, seat: Seat, state: PageState) -> tuple[Rendered, Missing]:
+    if (state.page == "invite" and not seat.host) or (state.page == "prepare" and not table.may_rule(seat)):
+        raise NotYours("That page is not for your seat.")
+    missing = Missing([], [])
+    viewer = Viewer(table, seat, site.workers.odds.look_up(missing.odds))
+    screen = Screen(table, viewer, state, site.workers.charts.look_up(missing.charts))
+    return render_screen(screen, site), missing
+
+
+def render_screen(screen: Screen, site: Site | None) -> Rendered:
+    """Only the invite page needs the site."""
+    return render(
+        screen.state.page, s=screen, v=screen.v, site=site, board=board, initials=initials, shade=shade
+    )
+
+
+class Link:
+    """One browser tab."""
+
+    def __init__(self, socket: WebSocket[Any, Any, Any], table: Table, seat: Seat) -> None:
+        self._socket, self._table, self._seat, self._site = socket, table, seat, site_of(socket)
+        self._state: PageState | None = None
+        self._sent: dict[str, str] = {}
+        self._stale = asyncio.Event()
+        self._fetching: asyncio.Future[Any] | None = None
+
+    def hear(self, told: set[str]) -> None:
+        if self._seat.id in told or self._seat.id not in self._table.records:
+            self._stale.set()
+
+    async def receive(self) -> int:
+        while True:
+            message = await asyncio.wait_for(self._socket.receive_text(), SILENCE)
+            try:
+                self._site.seat_pace.spend((self._table.id, self._seat.id))
+            except TooFast:
+                return TOO_FAST
+            if message == "ping":
+                await self._socket.send_text("{}")
+                continue
+            try:
+                self._state = json.decode(message, type=PageState)
+            except (DecodeError, RecursionError) as error:
+                await self._socket.send_json({"detail": f"The page sent something odd: {error}"})
+            self._stale.set()
+
+    async def send(self) -> int:
+        while True:
+            await self._stale.wait()
+            self._stale.clear()
+            if self._seat not in seats_held(self._socket, self._table):
+                return NO_SEAT
+            if self._state is None:
+                continue
+            (_, regions), missing = render_page(self._site, self._table, self._seat, self._state)
+            changed = {id: html for id, html in regions.items() if self._sent.get(id) != html}
+            self._sent = regions
+            if any(missing) and not self._fetching:
+                workers = self._site.workers
+                self._fetching = asyncio.gather(
+                    workers.odds.fetch(missing.odds), workers.charts.fetch(missing.charts)
+                )
+                self._fetching.add_done_callback(self._fetched)
+            if changed:
+                await self._socket.send_json({"regions": changed})
+
+    def _fetched(self, _: object) -> None:
+        self._fetching = None
+        self._stale.set()
+
+
+def _count_in(site: Site, table: Table, seat: Seat, hear: Callable[[set[str]], None], by: int) -> None:
+    site.online[table.id, seat.id] += by
+    if by > 0:
+        table.listeners.append(hear)
+    else:
+        table.listeners.remove(hear)
+    for listener in table.listeners:
+        listener({table.host.id})
+
+
+@websocket("/t/{table_id:str}/{seat_id:str}/live")
+async def live(socket: WebSocket[Any, Any, Any], table_id: str, seat_id: str) -> None:
+    site = site_of(socket)
+    await socket.accept()
+    try:
+        table, seat = seated(socket, table_id, seat_id)
+    except Refusal as refusal:
+        await socket.close(TOO_FAST if isinstance(refusal, TooFast) else NO_SEAT)
+        return
+    if site.online[table.id, seat.id] >= MOST_LINKS:
+        await socket.close(TOO_FAST)
+        return
+    link = Link(socket, table, seat)
+    _count_in(site, table, seat, link.hear, +1)
+    tasks = [asyncio.create_task(link.receive()), asyncio.create_task(link.send())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await socket.close(done.pop().result())
+    except NotYours:
+        await socket.close(NO_SEAT)
+    except (WebSocketDisconnect, TimeoutError, OSError):
+        pass
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        _count_in(site, table, seat, link.hear, -1)

@@ -1,0 +1,95 @@
+"""The API's OpenAPI document, made from the same Structs that validate requests."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from msgspec import json
+
+from rulewright.engine.registry import game_ids, load_game
+from rulewright.table.commands import AnyCommand
+from rulewright.table.views import LogPage, View
+
+REFUSALS = {
+    "400": "Malformed",
+    "401": "No valid token",
+    "403": "Not yours",
+    "404": "No such table or character",
+    "409": "Stale, or against the rules",
+    "413": "Too large",
+    "429": "Too fast",
+    "503": "The campaign could not be saved",
+}
+
+
+def _json(schema: Any) -> dict[str, Any]:
+    return {"application/json": {"schema": schema}}
+
+
+def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
+    return {"name": name, "in": "query", "description": description, "schema": schema}
+
+
+def _path(name: str) -> dict[str, Any]:
+    return {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+
+
+def _operation(summary: str, content: Any, *parameters: Any, body: Any = None) -> dict[str, Any]:
+    refusal = _json({"type": "object", "required": ["detail"], "properties": {"detail": {"type": "string"}}})
+    return {
+        "summary": summary,
+        "parameters": [_path("table"), *parameters],
+        **({"requestBody": {"required": True, "content": body}} if body else {}),
+        "responses": {
+            "200": {"description": "Done", "content": content},
+            **{status: {"description": meaning, "content": refusal} for status, meaning in REFUSALS.items()},
+        },
+    }
+
+
+@cache
+def document() -> dict[str, Any]:
+    actions = list(dict.fromkeys(kind for id in game_ids() for kind in load_game(id).commands))
+    (view, log, command, *any_action), schemas = json.schema_components(
+        [View, LogPage, AnyCommand, *actions], ref_template="#/components/schemas/{name}"
+    )
+    schemas["Do"]["properties"]["action"] = {"anyOf": any_action}
+    pictures: dict[str, Any] = {kind: {} for kind in ("image/png", "image/jpeg", "image/webp")}
+    reply = {"type": "object", "required": ["version"], "properties": {"version": {"type": "integer"}}}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Rulewright", "version": version("rulewright")},
+        "security": [{"seat": []}],
+        "components": {"schemas": schemas, "securitySchemes": {"seat": {"type": "http", "scheme": "bearer"}}},
+        "paths": {
+            "/api/tables/{table}": {
+                "get": _operation(
+                    "This seat's view",
+                    _json(view),
+                    _query("odds", "Wait for the odds.", type="boolean"),
+                    _query("character", "List all of this character's offers, and no others.", type="string"),
+                )
+            },
+            "/api/tables/{table}/log": {
+                "get": _operation(
+                    "This seat's log",
+                    _json(log),
+                    _query(
+                        "after", "The last number already read.", type="integer", minimum=0, maximum=2**53
+                    ),
+                    _query("wait", "Seconds to wait for news, up to 60.", type="number", minimum=0),
+                    _query("limit", "Entries in a page.", type="integer", minimum=1, maximum=1000),
+                    _query("search", "Only entries that hold this text.", type="string", maxLength=200),
+                )
+            },
+            "/api/tables/{table}/commands": {
+                "post": _operation("Run one command", _json(reply), body=_json(command))
+            },
+            "/api/tables/{table}/pictures": {
+                "post": _operation("Upload a picture for the map", _json({"type": "object"}), body=pictures)
+            },
+            "/api/tables/{table}/pictures/{picture}": {
+                "get": _operation("The map's picture", pictures, _path("picture"))
+            },
+        },
+    }

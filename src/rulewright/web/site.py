@@ -1,0 +1,94 @@
+"""What one running server knows: its folder, its addresses, its workers and who is connected."""
+
+import secrets
+import socket
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from rulewright.errors import RulewrightError
+from rulewright.table.folder import Folder
+from rulewright.table.refusals import TooFast
+from rulewright.web.workers import Workers
+
+LOOPBACK = "localhost", "127.0.0.1", "::1"
+
+
+def own_addresses() -> list[str]:
+    """This machine's IPv4 addresses on its networks, the likeliest home network first."""
+    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
+    usable = [each for each in found if not (ip_address(each).is_loopback or ip_address(each).is_link_local)]
+    return sorted(usable, key=lambda each: (not each.startswith("192.168."), each))
+
+
+def public_origin(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        parts, port = urlsplit(""), None
+    if (
+        parts.scheme not in ("http", "https")
+        or not parts.hostname
+        or parts.path.strip("/")
+        or parts.query
+        or parts.username
+    ):
+        raise RulewrightError(
+            f"--public-url takes a scheme and host alone, like https://play.example.org, not {url!r}."
+        )
+    usual_port = port == {"http": 80, "https": 443}[parts.scheme]
+    return f"{parts.scheme}://{parts.netloc.rsplit(':', 1)[0] if usual_port else parts.netloc}".lower()
+
+
+class Pace:
+    """A bucket of requests for each key, refilled at a steady rate."""
+
+    def __init__(self, burst: int, per_second: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._burst, self._per_second, self._clock = burst, per_second, clock
+        self._buckets: dict[object, tuple[float, float]] = {}
+
+    def spend(self, key: object) -> None:
+        now = self._clock()
+        left, then = self._buckets.get(key, (self._burst, now))
+        left = min(self._burst, left + (now - then) * self._per_second)
+        self._buckets[key] = left - (left >= 1), now
+        if left < 1:
+            raise TooFast("That is too many requests. Wait a moment, and try again.")
+
+
+class Site:
+    def __init__(
+        self, folder: Folder, port: int, *, lan: bool = False, public_url: str | None = None
+    ) -> None:
+        self.folder = folder
+        self.port = port
+        self.lan = lan
+        self.public_url = public_origin(public_url) if public_url else None
+        self.owner_link = secrets.token_urlsafe(24)
+        """Makes its bearer the owner, and lasts only as long as this server runs."""
+        self.addresses: Callable[[], list[str]] = own_addresses
+        self.listen_on_lan: Callable[[], Awaitable[None]] | None = None
+        self.workers = Workers()
+        self.online: Counter[tuple[str, str]] = Counter()
+        self.seat_pace = Pace(burst=2000, per_second=200)
+        self.knock_pace = Pace(burst=30, per_second=0.2)
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def invitations(self) -> list[str]:
+        """Each origin at which someone else could reach this server."""
+        on_the_lan = [f"http://{address}:{self.port}" for address in self.addresses()] if self.lan else []
+        return [*filter(None, [self.public_url]), *on_the_lan]
+
+    def answers_to(self, hostname: str) -> bool:
+        if hostname in LOOPBACK or (self.public_url and hostname == urlsplit(self.public_url).hostname):
+            return True
+        name = socket.gethostname().lower()
+        return self.lan and hostname in (name, f"{name}.local", *self.addresses())

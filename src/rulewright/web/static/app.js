@@ -1,0 +1,243 @@
+// The page's link to the table: state goes up a WebSocket, regions come down, and commands go by POST.
+"use strict";
+
+const { table, seat, page, character } = document.body.dataset;
+const HEARTBEAT = 4000, SILENCE = 10000, FETCH_TIMEOUT = 6000, KEEP_TRYING = 30000;
+const title = document.title;
+
+// A phone may throw a sleeping tab away, so what was picked or half typed is kept for the reload.
+const memory = {
+  key: (name) => [table, seat, page, character, name].join("/"),
+  get(name) { try { return JSON.parse(sessionStorage.getItem(this.key(name))); } catch { return null; } },
+  set(name, value) { try { sessionStorage.setItem(this.key(name), JSON.stringify(value)); } catch { /* Private mode. */ } },
+};
+let state = { ...memory.get("state"), page, character };
+let socket, heard = 0;
+
+function connect() {
+  if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
+  heard = Date.now();
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/t/${table}/${seat}/live`);
+  socket.onopen = () => setState({});
+  socket.onmessage = ({ data }) => {
+    heard = Date.now();
+    setOnline(true);
+    const { regions = {}, detail } = JSON.parse(data);
+    if (detail) toast(detail);
+    show(regions);
+  };
+  socket.onclose = ({ code }) => {
+    if (code === 4401) return location.assign(`/t/${table}`);
+    setOnline(false);
+    const closed = socket;
+    setTimeout(() => socket === closed && connect(), 700);
+  };
+}
+
+// A link can die with no sign at all, so silence is what counts.
+function watch() {
+  if (Date.now() - heard > SILENCE) {
+    setOnline(false);
+    connect();
+  } else if (socket.readyState === WebSocket.OPEN) {
+    socket.send("ping");
+  }
+}
+
+function setOnline(online) {
+  document.getElementById("offline").hidden = online;
+  document.body.toggleAttribute("data-live", online);
+}
+
+function setState(changes) {
+  state = { ...state, ...changes };
+  memory.set("state", state);
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(state));
+}
+
+function show(regions) {
+  const seen = (selector) => document.querySelector(selector);
+  const [drawer, question, wasMine] = [seen(".drawer"), seen("#questions > .question"), seen(".banner.yours")];
+  for (const [id, html] of Object.entries(regions)) {
+    const region = document.getElementById(id);
+    if (region) patch(region, html);
+  }
+  if (seen(".drawer") && seen(".drawer") !== drawer) seen(".drawer").focus({ preventScroll: true });
+  const asked = seen("#questions > .question");
+  if (asked && asked !== question && !document.activeElement.matches("input, textarea")) asked.scrollIntoView({ block: "nearest" });
+  if (seen(".banner.yours") && !wasMine && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
+  document.title = (seen(".banner.yours") ? "● Your turn · " : "") + title;
+  document.dispatchEvent(new Event("patched"));
+}
+
+let toastTimer;
+function toast(message) {
+  const box = Object.assign(document.getElementById("toast"), { textContent: message, hidden: !message });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (box.hidden = true), 9000);
+}
+
+async function post(path, body, timeout) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), timeout);
+  try {
+    const response = await fetch(`/api/tables/${table}/${path}`, { method: "POST", body, headers: { "X-Seat": seat }, signal: abort.signal });
+    const reply = await response.json();
+    toast(response.ok ? "" : reply.detail);
+    return response.ok ? reply : null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+// Every try carries the same id, so the table acts once however many arrive.
+// crypto.randomUUID is missing on plain HTTP.
+const sending = new Set();
+async function send(command, source) {
+  if (sending.has(source)) return null;
+  const id = [...crypto.getRandomValues(new Uint32Array(4))].map((each) => each.toString(36)).join("");
+  const body = JSON.stringify({ ...command, id });
+  sending.add(source);
+  source.setAttribute("aria-busy", "true");
+  try {
+    for (const began = Date.now(); Date.now() - began < KEEP_TRYING; ) {
+      try {
+        return await post("commands", body, FETCH_TIMEOUT);
+      } catch {
+        toast("Trying to reach the table…");
+        await new Promise((resume) => setTimeout(resume, 700));
+      }
+    }
+    toast("The table could not be reached. Check the log before you try again.");
+    return null;
+  } finally {
+    sending.delete(source);
+    source.removeAttribute("aria-busy");
+  }
+}
+
+const numbersIn = (text) => text.split(/[\s,.+]+/).filter(Boolean).map((each) => Number(each) || 0);
+
+const readers = {
+  json: (control) => JSON.parse(control.value),
+  number: (control) => Number(control.value),
+  flag: (control) => control.checked,
+  faces: (control) => numbersIn(control.value),
+  list: (control) => control.value.split(",").map((each) => each.trim()).filter(Boolean),
+  several: (control) => [...control.form.elements].filter((each) => each.name === control.name && each.checked).map((each) => JSON.parse(each.value)),
+};
+
+// A form is its data-command, with each control's value put at the path that its name gives.
+function collect(form, submitter) {
+  const parsed = (text) => JSON.parse(text ?? "{}");
+  const whole = { ...parsed(submitter?.dataset.command ?? form.dataset.command), ...parsed(form.dataset.with), ...parsed(submitter?.dataset.with) };
+  for (const control of form.querySelectorAll("input[name], select[name], textarea[name]")) {
+    if ((control.type === "radio" && !control.checked) || (form.hasAttribute("data-changes-only") && !isEdited(control))) continue;
+    if (control.dataset.kind === "dice") {
+      const numbers = numbersIn(control.value);
+      Object.assign(whole, numbers.length === 1 && form.dataset.count > 1 ? { total: numbers[0] } : { faces: numbers });
+      continue;
+    }
+    const path = control.name.split("/"), last = path.pop();
+    path.reduce((part, step) => part[step], whole)[last] = readers[control.dataset.kind]?.(control) ?? (control.dataset.kind ? null : control.value);
+    if (control.dataset.was) whole[control.dataset.was] = control.textWhenEdited ?? control.defaultValue;
+  }
+  return whole;
+}
+
+async function run(command, source) {
+  if (source.dataset.confirm && !confirm(source.dataset.confirm)) return null;
+  const reply = await send(command, source);
+  if (!reply) return null;
+  if (["act", "auto"].includes(command.type)) setState({ draft: null, target: "", ...(command.type === "auto" && { actor: "" }) });
+  if (reply.token) showToken(reply.token);
+  if (source.dataset.then) {
+    memory.set("state", null);
+    for (const box of document.querySelectorAll("[data-remember]")) memory.set(box.id, null);
+    location.assign(source.dataset.then + (reply.character ? `?character=${reply.character}` : ""));
+  }
+  return reply;
+}
+
+function showToken(token) {
+  const link = document.getElementById("issued-link");
+  link.value = `${link.dataset.origin || location.origin}/enter/${table}/${token}`;
+  document.getElementById("issued-token").value = token;
+  document.getElementById("issued").hidden = false;
+  link.select();
+}
+
+function press(target) {
+  const { set, pick, command, show, nameFrom } = target.dataset;
+  if (set) setState(JSON.parse(set));
+  if (pick) setState({ picks: { ...state.picks, ...JSON.parse(pick) } });
+  if (show) document.getElementById(show).scrollIntoView({ block: "nearest" });
+  if (target.hasAttribute("data-print")) print();
+  const name = nameFrom && document.getElementById(nameFrom).value.trim();
+  if (command) run({ ...JSON.parse(command), ...(name && { name }) }, target);
+}
+
+async function submit(form, submitter) {
+  const controls = [...form.querySelectorAll("input, select, textarea")];
+  const sent = controls.map((control) => control.value);
+  if (!(await run(collect(form, submitter), form)) && !form.hasAttribute("data-eager")) return;
+  controls.forEach((control, index) => {
+    if (control.value !== sent[index] || control.hasAttribute("data-stays")) return;
+    resetControl(control);
+    if (control.hasAttribute("data-remember")) memory.set(control.id, null);
+  });
+}
+
+async function upload(input) {
+  const reply = await post("pictures", input.files[0], 60000).catch(() => toast("The picture could not be sent. It may be over 8 MB."));
+  input.value = "";
+  if (reply) run({ type: "backdrop", picture: reply.picture }, input);
+}
+
+function listen() {
+  const PRESSABLE = "button[data-command], [role=button][data-command], [data-set], [data-pick], [data-print]";
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest(PRESSABLE);
+    if (target && !(target.form && target.type === "submit") && !target.closest("svg")) press(target);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && state.draft) setState({ draft: null });
+    if (["Enter", " "].includes(event.key) && event.target.matches("svg [role=button]")) {
+      event.preventDefault();
+      press(event.target);
+    }
+  });
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (form.hasAttribute("action")) return;
+    event.preventDefault();
+    if (form.dataset.command || event.submitter?.dataset.command) submit(form, event.submitter);
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (target.hasAttribute("data-remember")) memory.set(target.id, target.value);
+    const key = target.form?.dataset.state;
+    if (key !== undefined && target.validity.valid) setState(key ? { [key]: collect(target.form) } : collect(target.form));
+  });
+  document.addEventListener("change", ({ target }) => {
+    if (target.form?.hasAttribute("data-eager")) submit(target.form);
+    if (target.hasAttribute("data-upload") && target.files.length) upload(target);
+  });
+  document.getElementById("toast").addEventListener("click", () => toast(""));
+  document.addEventListener("visibilitychange", () => document.hidden || watch());
+  addEventListener("online", connect);
+}
+
+if (table) {
+  for (const box of document.querySelectorAll("[data-remember]")) box.value = memory.get(box.id) ?? box.value;
+  for (const control of document.querySelectorAll("form[data-state=''] [name]")) {
+    if (control.name in state) control[control.type === "checkbox" ? "checked" : "value"] = state[control.name];
+  }
+  listen();
+  connect();
+  setInterval(watch, HEARTBEAT);
+} else if (document.querySelector("[data-poll]")) {
+  setInterval(async () => {
+    const response = await fetch(location.href).catch(() => null);
+    if (response?.ok && !(await response.text()).includes("data-poll")) location.reload();
+  }, 1000);
+}

@@ -1,0 +1,148 @@
+"""What must hold of every game, ours or a stranger's."""
+
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from math import sqrt
+from pathlib import Path
+from random import Random
+from shutil import rmtree
+
+from msgspec import json
+
+from rulewright.engine import Action, Game, Scene, World
+from rulewright.engine.builder import random_picks
+from rulewright.engine.forecast import sampled
+from rulewright.engine.odds import Odds, OverBudget
+from rulewright.engine.sampling import fight_out
+from rulewright.table import commands
+from rulewright.table.forecasts import Snapshot
+from rulewright.table.refusals import Busy, Refusal
+from rulewright.table.table import HANDLERS, Table
+from rulewright.table.viewer import Viewer
+from rulewright.testing.random_play import next_command, reopened, scene_table
+from rulewright.testing.secrets import check_gm_secrets, check_sealed_choices
+
+SAMPLES = 400
+DEVIATIONS = 5
+UNMERGED_BUDGET = 6000
+
+
+def check_odds(world: World, action: Action) -> None:
+    """Exact odds sum to 1, agree with sampling, and do not depend on merging."""
+    try:
+        exact = Odds(world, budget=UNMERGED_BUDGET).outcomes(action.rule)
+    except OverBudget:
+        return
+    assert sum(exact.values()) == 1, f"The odds of {action} do not sum to 1."
+    with suppress(OverBudget):
+        unmerged = Odds(world, merge=False, budget=UNMERGED_BUDGET).outcomes(action.rule)
+        assert unmerged == exact, f"Merging changes the odds of {action}: a step has hidden state."
+    found = sampled(world, action, samples=SAMPLES if len(exact) > 1 else 2)
+    assert found.keys() <= exact.keys(), f"Sampling {action} reaches an outcome that its odds lack."
+    gaps: Counter[object] = Counter()
+    expected: Counter[object] = Counter()
+    for outcome, chance in exact.items():
+        for what in outcome, outcome.result:
+            gaps[what] += found.get(outcome, Fraction()) - chance  # type: ignore[assignment]
+            expected[what] += chance  # type: ignore[assignment]
+    for what, gap in gaps.items():
+        allowed = DEVIATIONS * sqrt(expected[what] * (1 - expected[what]) / SAMPLES) + 3 / SAMPLES
+        assert abs(gap) <= allowed, f"Sampling {action} disagrees with its odds about {what}."
+
+
+class _TakenBack(Exception):
+    pass
+
+
+def check_offers(table: Table) -> None:
+    """The table accepts every offer and option that a seat is shown, as it stands."""
+    for seat in table.seats:
+        view = Viewer(table, seat).view()
+        options = [option for question in view.questions for option in question.options[:8]]
+        for command in [*(each.command for each in view.offers), *(each.command for each in options)]:
+            read = commands.read_command(json.encode(command))
+            try:
+                # Only running an action shows that it draws in a bystander who is in an open one.
+                with (
+                    suppress(_TakenBack, *[Busy] * (not table.may_rule(seat))),
+                    table.transaction(seat) as tx,
+                ):
+                    HANDLERS[type(read)](tx, read)
+                    raise _TakenBack
+            except Refusal as refusal:
+                raise AssertionError(f"{seat.name} is offered {command}, and refused: {refusal}") from refusal
+
+
+def check_reload(table: Table, folder: Path) -> None:
+    copy = reopened(table, folder)
+    assert Snapshot.of(copy.world) == Snapshot.of(table.world), "Saving and loading changed the game."
+    assert Viewer(copy, copy.host).view() == Viewer(table, table.host).view(), "Loading changed the view."
+    copy.close()
+    rmtree(folder)
+
+
+def check_play(
+    game: Game,
+    folder: Path,
+    scene: Scene,
+    *,
+    with_map: bool,
+    seed: int,
+    steps: int,
+    reached: set[type[Action]],
+) -> None:
+    """Play at random, checking as it goes, then undo it all. Adds to `reached` each action taken."""
+    table, rng = scene_table(game, folder / "table", scene, with_map=with_map, seed=seed), Random(seed)
+    start = Snapshot.of(table.world)
+    table.execute(
+        rng.choice(table.seats), commands.Prefer(own_dice=True, asks_routine=True, asks_creatures=True)
+    )
+    seen_sealed = False
+    for step in range(steps):
+        seat, command, action = next_command(table, rng, reached)
+        if action and (type(action) not in reached or step % 10 == 0):
+            check_odds(table.world.copy(), action)
+        table.execute(seat, command)
+        if action:
+            reached.add(type(action))
+        check_reload(table, folder / "reloaded")
+        if step % 5 == 0:
+            check_offers(table)
+        if game.has_gm and step == steps // 4:
+            check_gm_secrets(table, folder / "secrets")
+        seen_sealed = seen_sealed or check_sealed_choices(table, folder / "secrets")
+
+    while table.store.last_move():
+        table.execute(table.host, commands.Undo())
+    assert Snapshot.of(table.world) == start, "Undoing everything did not restore the start."
+    table.close()
+
+
+def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 8) -> None:
+    """Run the whole kit, with scratch files in `folder`. A failure is an AssertionError that says what broke.
+
+    Each scene is played with a map and without. That is repeated with new seeds, up to `most_passes`
+    times, until every kind of action has been taken.
+    """
+    for seed in range(20):
+        plan = game.builder(random_picks(game.builder, Random(seed)))
+        assert not plan.problems, f"A random character is not a legal one: {plan.problems}"
+    for scene in game.scenes:
+        for tactic in game.tactics:
+            for with_map in False, True:
+                world = game.stage(scene, with_map=with_map)
+                fight_out(world, Random(0), {each.side: tactic for each in world.cast}, rounds=20)
+
+    reached: set[type[Action]] = set()
+    plays = [(scene, with_map) for scene in game.scenes for with_map in (False, True)]
+    for seed, (scene, with_map) in enumerate(plays * most_passes):
+        if seed >= len(plays) and reached >= set(game.commands):
+            return
+        check_play(
+            game, folder / str(seed), scene, with_map=with_map, seed=seed, steps=steps, reached=reached
+        )
+    missed = sorted(kind.__name__ for kind in set(game.commands) - reached)
+    assert not missed, (
+        f"Random play never reached {', '.join(missed)}. Offer them, or add a scene where they apply."
+    )

@@ -1,0 +1,110 @@
+"""Two tables that differ only in a secret must look the same to every seat that is not in on it."""
+
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from msgspec import json
+
+from rulewright.engine import Character
+from rulewright.engine.entities import Snapshot
+from rulewright.engine.live import AnswerNeed
+from rulewright.table import commands
+from rulewright.table.casting import edited, settable
+from rulewright.table.forecasts import work_out
+from rulewright.table.records import GM_ONLY, Seat, Troop
+from rulewright.table.refusals import Refusal
+from rulewright.table.table import Table
+from rulewright.table.viewer import Viewer
+from rulewright.testing.random_play import reopened
+from rulewright.web.live import render_screen
+from rulewright.web.screen import PageState, Screen
+
+
+def _perceived(table: Table, seat: Seat, probes: list[commands.Command]) -> dict[str, Any]:
+    """Everything that a seat can learn: its view with odds, its log, its pages and its refusals."""
+
+    def viewer() -> Viewer:
+        return Viewer(table, seat, lambda request: work_out(request, table.game))
+
+    seen: dict[str, Any] = {
+        "view": json.encode(viewer().view()),
+        "log": json.encode(viewer().log(limit=10_000)),
+    }
+    states = [PageState("play"), PageState("cast"), PageState("journal"), PageState("settings")]
+    for state in [*states, *(PageState("sheet", each.id) for each in viewer().cast)]:
+        seen[f"{state.page} {state.character}"] = render_screen(Screen(table, viewer(), state), None).html
+    for probe in probes:
+        try:
+            seen[repr(probe)] = table.execute(seat, probe)
+        except Refusal as refusal:
+            seen[repr(probe)] = refusal.status, str(refusal)
+    return seen
+
+
+def _require_same(one: Table, other: Table, seats: list[str], probes: list[commands.Command]) -> None:
+    for id in seats:
+        for table in one, other:
+            table.rng = Random(0)
+        here, there = (_perceived(table, table.seat(id), probes) for table in (one, other))
+        for what in here | there:
+            assert here.get(what) == there.get(what), f"A secret shows in {one.seat(id).name}’s {what}."
+    one.close()
+    other.close()
+
+
+def _nudge(table: Table, character: Character) -> None:
+    """Change every figure that can be changed without altering the character's outline."""
+    outline = Snapshot.of(character.outline())
+    for field in settable(character):
+        if field.kind != "number" or field.value == field.most:
+            continue
+        set_it = commands.Set(character=character.id, values={field.path: field.value + 1})
+        trial = edited(character, set_it.values)
+        trial.__dict__["world"] = table.world
+        if Snapshot.of(trial.outline()) == outline:
+            table.execute(table.host, set_it)
+
+
+def check_gm_secrets(table: Table, folder: Path) -> None:
+    """Hidden creatures, concealed figures, secret rolls, notes, whispers and encounters."""
+    base = reopened(table, folder / "base")
+    base.execute(base.host, commands.Configure(conceal=True))
+    plain, secretive = reopened(base, folder / "plain"), reopened(base, folder / "secretive")
+    base.close()
+    gm, stock = secretive.host, next(name for name, each in table.game.stock.items() if not each.pc)
+    players = [seat.id for seat in secretive.seats if seat is not gm]
+
+    for command in (
+        commands.Add(troop=Troop(stock, 2), hidden=True),
+        commands.Roll(expression="3d6", secret=True),
+        commands.Write(about=GM_ONLY, text="A secret"),
+        commands.Prepare(name="A secret", troops=(Troop(stock),)),
+        commands.Say(text="A secret", to=gm.id),
+    ):
+        secretive.execute(gm, command)
+    for character in secretive.world.cast:
+        if secretive.is_concealed(character) and not character.hidden and not secretive.open_actions:
+            _nudge(secretive, character)
+    hidden = next(each.id for each in secretive.world.cast if each.hidden)
+    probes: list[commands.Command] = [
+        commands.Write(about=hidden, text="?"),
+        commands.Delegate(characters=(hidden,)),
+        commands.Redo(),
+        commands.Say(text="Anyone there?"),
+    ]
+    _require_same(plain, secretive, players, probes)
+
+
+def check_sealed_choices(table: Table, folder: Path) -> bool:
+    """If several sealed choices are open, make one in two ways. Returns whether there were."""
+    sealed = [
+        each for each in table.waits(table.host) if isinstance(each.need, AnswerNeed) and each.need.sealed
+    ]
+    if len(sealed) < 2:
+        return False
+    twins = [reopened(table, folder / f"sealed-{option}") for option in (0, 1)]
+    for option, twin in enumerate(twins):
+        twin.execute(twin.seat(sealed[0].seat), commands.Answer(need=sealed[0].id, option=option))
+    _require_same(twins[0], twins[1], [seat.id for seat in table.seats], [commands.Say(text="Chosen yet?")])
+    return True

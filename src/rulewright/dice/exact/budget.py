@@ -10,7 +10,7 @@ from time import monotonic
 from rulewright.dice.errors import DiceError
 
 _NANOSECONDS = 2e9
-_MOST_SECONDS = 3.5
+_MOST_SECONDS = 3.2
 _BITS_PER_DIGIT = 30
 _KARATSUBA_DIGITS = 70
 

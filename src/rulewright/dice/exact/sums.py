@@ -63,7 +63,8 @@ def add(a: Weights, b: Weights) -> Weights:
     cost = listing if is_run else listing + multiplying(8 * width * size_a, 8 * width * size_b)
     if cost > pairs * _pair_cost(a, b):
         return pairwise(a, b, plus)
-    spend(cost)
+    # Checking and rebuilding the two dicts takes about as long again as listing them.
+    spend(cost + listing)
     weights = coefficients(a.ways, low_a, step)
     if is_run:
         return Weights(ways_of(_window_sums(weights, size_b), low_a + low_b, step), whole).times(

@@ -14,7 +14,7 @@ from rulewright.engine.fight import fight_offers
 from rulewright.engine.forecast import Forecast
 from rulewright.engine.live import DiceNeed, plain
 from rulewright.engine.modifiers import Extra
-from rulewright.table import commands, views
+from rulewright.table import commands, odds_views, views
 from rulewright.table.campaign import Campaign, Wait
 from rulewright.table.forecasts import OddsRequest, Snapshot
 from rulewright.table.log import ShownEntry, shown
@@ -163,38 +163,17 @@ class Viewer:
             not (found := self.world.find(Character, id)) or found.concealed for id in ids if id != "fight"
         )
 
-    def _forecast(self, request: OddsRequest) -> views.OddsView | None:
+    def _forecast(self, request: OddsRequest) -> Forecast | None:
         found = self._odds(request)
         self.odds_pending += found is None
-        if not found or not (found.verdicts or any(not each.certain for each in found.shifts)):
-            return None
-        if self._is_secret(found.involved):
-            return None
-
-        def name(id: str) -> str:
-            return self.world.character(id).name
-
-        return views.OddsView(
-            found.exact,
-            [
-                views.VerdictOdds(
-                    each.who and name(each.who), each.verdict.name, each.verdict.tone, str(each.chance)
-                )
-                for each in found.verdicts
-            ],
-            [
-                views.GaugeOdds(name(each.who), each.gauge, str(each.mean))
-                for each in found.shifts
-                if not each.certain or not found.verdicts
-            ],
-            [views.FallOdds(name(who), str(chance)) for who, chance in found.falls],
-            [f"{name(who)}: {label}" for who, label in found.assumed],
-        )
+        return None if found is None or self._is_secret(found.involved) else found
 
     def odds(self, action: Action, extras: tuple[Extra, ...] = ()) -> views.OddsView | None:
         if self._is_secret(list(references(action))):
             return None
-        return self._forecast(OddsRequest(self._snapshot, text(action), extras))
+        return odds_views.for_an_offer(
+            self._forecast(OddsRequest(self._snapshot, text(action), extras)), self.world
+        )
 
     def offer(self, action: Action, *, with_odds: bool = True) -> views.OfferView:
         barred = self.barred(action)
@@ -247,16 +226,17 @@ class Viewer:
         ]
         with_odds = knows_all and not self._is_secret(named) and len(need.options) <= MOST_OPTIONS_WITH_ODDS
 
-        def option(index: int, label: str) -> views.OptionView:
+        def forecast(index: int) -> Forecast | None:
             given = json.encode((*need.past, need.answered(index, by_hand=True)))
-            odds = (
-                self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
-                if with_odds
-                else None
-            )
-            return views.OptionView(label, odds, command(commands.Answer(need=wait.id, option=index)))
+            return self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
 
-        options = [option(index, label) for index, (_, label) in enumerate(need.options)]
+        forecasts = [forecast(index) if with_odds else None for index in range(len(need.options))]
+        options = [
+            views.OptionView(
+                need.options[index][1], odds, command(commands.Answer(need=wait.id, option=index))
+            )
+            for index, odds in enumerate(odds_views.for_options(forecasts, self.world))
+        ]
         may_stand = need.may_stand and wait.seat == self.seat.id
         return views.QuestionView(
             wait.id, need.text, need.key.who, seat, need.sealed, may_stand, None, options

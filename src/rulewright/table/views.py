@@ -19,6 +19,7 @@ class GaugeOdds(Value):
     who: str
     gauge: str
     mean: str
+    certain: bool
 
 
 class FallOdds(Value):

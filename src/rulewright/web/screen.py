@@ -14,7 +14,7 @@ from rulewright.engine.modifiers import Extra
 from rulewright.table import casting, corrections
 from rulewright.table.playing import may_cancel
 from rulewright.table.records import Dossier, Encounter, Knock
-from rulewright.table.refusals import Refusal
+from rulewright.table.refusals import Busy, Refusal
 from rulewright.table.running import stored_action
 from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
@@ -178,7 +178,7 @@ class Screen:
         except ValidationError:
             extras = []
         extra = extras[0] if extras else Extra(named[0].id, 0) if named else None
-        problem = invalid(action, v.world)
+        problem = str(Busy()) if v.is_held_up(action) else invalid(action, v.world)
         try:
             options = action.options(v.world)
         except KeyError:

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rulewright.engine import (
-    FAILURE,
     SUCCESS,
     Option,
     Options,
@@ -36,6 +35,7 @@ Spot = Square | int
 STROLL = 4
 """How many moves a token may make at once outside a fight."""
 
+ARRIVES, STOPPED = Verdict("gets there", "good"), Verdict("stopped", "bad")
 GRAB, LET_PASS = "Grab", "Let them pass"
 
 
@@ -160,7 +160,7 @@ class Running(Manoeuvre):
         who.free_move = False
         play.say(who, "{who} moves {} step{}.", len(path), "s" * (len(path) != 1))
         arrived = travel(play, who, path)
-        return (SUCCESS if arrived else FAILURE) if threatened else None
+        return (ARRIVES if arrived else STOPPED) if threatened else None
 
 
 def routes(who: Fighter) -> dict[Square, Route]:

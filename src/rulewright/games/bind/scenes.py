@@ -38,14 +38,18 @@ RUINED_GATE = Scene(
         (
             "Asha",
             {
-                "kit": _kit("Longsword", "Buckler", "Partial leather", "Caltrops", "Rations"),
+                "kit": _kit("Longsword", "Buckler", "Partial leather", "Caltrops", "Sundries"),
                 "at": (1, 3),
                 "line": -6,
             },
         ),
         (
             "Borin",
-            {"kit": _kit("Light crossbow", "Bolts", "Shortsword", "Partial chain"), "at": (1, 5), "line": -6},
+            {
+                "kit": _kit("Light crossbow", "Bolts", "Shortsword", "Partial leather"),
+                "at": (1, 5),
+                "line": -6,
+            },
         ),
         ("Soldier", {"at": (6, 4)}),
         ("Archer", {"at": (10, 2), "line": 5}),

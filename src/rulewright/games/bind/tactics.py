@@ -69,7 +69,7 @@ class Straightforward(Tactic):
 def _worth(who: Fighter, way: str) -> tuple[int, int]:
     """A way's Bonus, less the debt that it would leave for the next exchange."""
     effort = defence_by(who, way)
-    return 2 * total(effort.bonus) + total(effort.damage) + min(0, who.ap - effort.cost), -effort.cost
+    return 2 * total(effort.bonus) + total(effort.damage) + 3 * min(0, who.ap - effort.cost), -effort.cost
 
 
 class Cunning(Straightforward):

@@ -86,6 +86,14 @@ document.addEventListener("touchstart", (event) => {
   if (board && mayDrag(board, event.target.closest(".token"))) event.preventDefault();
 }, { passive: false });
 
+// The form that confirms a move must not cover the move.
+document.addEventListener("patched", () => {
+  const route = document.getElementById("route"), drawer = document.querySelector(".drawer");
+  if (!drawer || !route?.points.length) return;
+  const hidden = route.getBoundingClientRect().bottom + 24 - drawer.getBoundingClientRect().top;
+  if (hidden > 0) scrollBy(0, hidden);
+});
+
 document.addEventListener("click", ({ target }) => {
   if (!target.dataset?.zoom) return;
   zoom = Math.min(8, Math.max(1, zoom * 1.5 ** target.dataset.zoom));

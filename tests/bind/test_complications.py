@@ -5,6 +5,7 @@ from rulewright.games.bind.animals import PullFree, Soar, Split, Spread, TakeOff
 from rulewright.games.bind.circumstances import Enclose, Fall, Floor, Harm, HoldBreath
 from rulewright.games.bind.melee import Attack, Speak
 from rulewright.games.bind.movement import Approach, GetUp
+from rulewright.games.bind.projectiles import Reload
 from rulewright.games.bind.recovery import Rest
 from rulewright.games.bind.turns import Pass
 from tests.bind.cast import asked, calm, do, fight, give_turn, npc, pc, stock
@@ -201,7 +202,6 @@ def test_enclosed_spaces(weapon, penalty):
 @pytest.mark.parametrize(
     ("strength", "steps", "worth"),
     [
-        (-2, 3, "0"),
         (0, 3, "1D6-2"),
         (4, 3, "1D6+2"),
         (-2, 6, "1"),
@@ -217,6 +217,24 @@ def test_falling_damage(strength, steps, worth):
         do(calm(pc("A", strength=strength)), Fall(("A",), steps), *dice, **{"break fall": False}).worth
         == worth
     )
+
+
+def test_a_gnome_is_not_even_asked_about_a_short_fall():
+    assert asked(calm(gnome := pc("A", strength=-2)), Fall(("A",), 3)) == []
+    assert gnome.hp == 4
+
+
+def test_a_crossbow_is_wound_by_touch():
+    world = fight(hero := pc("A", "Light crossbow", "Bolts", strength=4, darkness=1), npc("B"))
+    do(world, Reload("A"))
+    do(world, Pass("B"))
+    assert hero.kit.bow.loaded
+
+
+def test_a_blind_interceptor_must_sense_first():
+    world = fight(hero := pc("A", line=-3), foe := npc("B", darkness=1))
+    do(world, Approach("A", "B"), 1, 1)
+    assert (hero.line, hero.ap, foe.ap) == (0, 2, 1)
 
 
 def test_armour_counts_against_a_fall():

@@ -111,11 +111,13 @@ def test_drawing_from_a_scabbard_and_from_a_rucksack():
     do(world, Draw("A", "Dagger"))
     assert (hero.ap, ways(hero)) == (2, ["Dagger", "Brawl"])
     do(world, Pass("B"))
+    assert "whole rounds" in Draw("A", "Maul").barred(world)
+    do(world, Pass("A"))
     for _ in range(2):
         assert "Maul" not in ways(hero)
         do(world, Draw("A", "Maul"))
         do(world, Pass("B"))
-    assert (world.fight.round, ways(hero)) == (3, ["Dagger", "Maul", "Brawl"])
+    assert (world.fight.round, ways(hero)) == (4, ["Dagger", "Maul", "Brawl"])
 
 
 @pytest.mark.rule("bind.weapon.drop")

@@ -2,6 +2,7 @@ import pytest
 
 from rulewright.games.bind import GAME
 from rulewright.games.bind.circumstances import Enclose
+from rulewright.games.bind.equipment import Drop
 from rulewright.games.bind.fighter import Spell
 from rulewright.games.bind.magic import Cast
 from rulewright.games.bind.manoeuvres import Bypass, Disarm, Guard, Ram
@@ -277,3 +278,19 @@ def test_caltrops(careful, dice, hp, ap):
     hero, foe = pc("A", "Caltrops", "Caltrops"), npc("B")
     do(fight(hero, foe), Retreat("A", caltrops=2), *dice, 1, 1, caltrops=careful)
     assert (foe.hp, foe.ap, hero.kit.weight) == (hp, ap, 0)
+
+
+def test_a_guardian_meets_a_ram_but_only_from_in_front():
+    world, *_ = guarded()
+    assert "against G (Stand firm)" in do(world, Ram("N", "W"), 6, 6).text
+    cast = pc("G", at=(0, 1)), pc("W", at=(1, 1)), npc("N", at=(2, 1), speed=1)
+    world = fight(*cast, rows=FIELD)
+    do(world, Guard("G", "W"))
+    assert "against W" in do(world, Attack("N", "W"), 3, 4).text
+
+
+def test_nobody_is_made_to_run_and_those_who_escape_leave_what_they_dropped():
+    world = fight(hero := pc("A", "Maul"), pc("B"), npc("N"))
+    do(world, Drop("A", "Maul"))
+    do(world, Retreat("A", ("B",)), 6, 6, **{"run too": False})
+    assert (world.fight.fighters, hero.kit.items) == (("B", "N"), ())

@@ -76,7 +76,7 @@ def test_auto_makes_only_this_seats_decision(at):
     with pytest.raises(Refusal, match="nothing for this seat"):
         at.send(at.borin, type="auto")
     at.send(at.asha, type="auto")
-    assert at.view(at.asha).questions[0].text == "Asha: roll 2d6 for attack."
+    assert at.view(at.asha).questions[0].text == "Asha: roll 2d6 for attack against Goblin 1."
 
 
 def test_an_open_action_shows_its_changes_as_provisional_and_survives_a_restart(at, tmp_path):
@@ -198,7 +198,7 @@ def test_a_creature_handed_to_a_tactic_takes_its_own_turns(at):
     at.send(at.gm, type="delegate", characters=["goblin-1"], tactic="cunning")
     at.act(at.asha, type="pass", actor="asha")
     at.act(at.borin, type="pass", actor="borin")
-    assert at.view(at.asha).questions[0].text == "Asha: roll 2d6 for attack."
+    assert at.view(at.asha).questions[0].text == "Asha: roll 2d6 for attack against Goblin 1."
 
 
 def test_same_again_carries_over_to_the_next_like_creature(at):

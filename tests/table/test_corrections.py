@@ -95,3 +95,11 @@ def test_amending_a_mistyped_face_also_while_the_action_is_open(at):
 def test_a_value_that_does_not_fit_is_refused(at, values, message):
     with pytest.raises(Malformed, match=message):
         at.send(at.gm, type="set", character="asha", values=values)
+
+
+def test_felling_someone_by_hand_ends_their_grapple(at):
+    at.act(at.asha, type="grab", actor="asha", target="ghoul")
+    at.supply((6, 6))
+    assert at["asha"].holds == ("ghoul",)
+    at.send(at.gm, type="set", character="ghoul", values={"hp": 0})
+    assert at["asha"].holds == ()

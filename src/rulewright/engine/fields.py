@@ -74,11 +74,11 @@ def form(
     """The inputs that a person can fill in. References and squares need `options` to appear."""
     for name, kind, notes in _fields(type(struct)):
         value, label = getattr(struct, name), notes.get("title", titled(name))
-        common = {"section": section, "help": notes.get("description", "")}
+        common = {"section": notes.get("section", section), "help": notes.get("description", "")}
         path, plain = prefix + name, to_builtins(value)
         if name in options:
             several = isinstance(kind, inspect.VarTupleType)
-            if len(options[name]) > 1:
+            if len(options[name]) > (0 if several else 1):
                 yield Field(path, label, "several" if several else "choice", plain, options[name], **common)
         elif name in reference_fields(type(struct)):
             continue

@@ -27,6 +27,8 @@ class Gauge(Value):
     name: str
     value: int
     maximum: int
+    field: str = ""
+    """The character's field that holds the value, if the GM can simply set it."""
 
 
 class Piece(Entity):
@@ -72,6 +74,9 @@ class Character(Piece, kw_only=True):
 
     def conditions(self) -> Sequence[str]:
         return ()
+
+    def reconcile(self) -> None:
+        """The GM has set some values by hand. End whatever they now rule out."""
 
     def outline(self) -> Self:
         """A stand-in made of what is overt. Override it to keep `is_hurt` and `is_down` true."""

@@ -15,6 +15,7 @@ from rulewright.engine.live import plain
 from rulewright.errors import RulewrightError
 from rulewright.table import commands
 from rulewright.table.campaign import Campaign
+from rulewright.table.naming import free_name, reveal
 from rulewright.table.records import Encounter, Run, Troop
 from rulewright.table.refusals import Malformed, Refusal
 from rulewright.table.running import start
@@ -26,28 +27,12 @@ MOST_FOR_A_PLAYER = 50
 UNSETTABLE = "id", "concealed"
 
 
-def _free_name(tx: Transaction, character: Character, *, numbered: bool) -> str:
-    """Those in view are numbered without regard to the hidden, or a gap would give them away."""
-    taken = {
-        each.name
-        for each in tx.world.cast
-        if each.id != character.id and (character.hidden or not each.hidden)
-    }
-    stem = character.name.rstrip("0123456789").rstrip()[:55] or character.name[:55]
-    if not numbered and character.name not in taken and f"{character.name} 1" not in taken:
-        return character.name
-    number = 1 + (stem in taken)
-    while f"{stem} {number}" in taken:
-        number += 1
-    return f"{stem} {number}"
-
-
 def _enter(tx: Transaction, character: Character, *, numbered: bool = False) -> Character:
     cast = tx.world.cast
     if len(cast) >= MOST_CHARACTERS:
         raise Refusal(f"A campaign holds {MOST_CHARACTERS} characters at once. Retire some first.")
     character.id, character.at = tx.new_id(), None
-    character.name = _free_name(tx, character, numbered=numbered)
+    character.name = free_name(tx.world, character, numbered=numbered)
     places = [each.place for each in cast if not each.hidden and each.pc == character.pc]
     character.place = min(999, max(places, default=0) + 1)
     tx.world.add(character)
@@ -143,7 +128,7 @@ def set_values(tx: Transaction, command: commands.Set) -> None:
         }
         verb = next(verbs[bool(changed[flag]), flag] for flag in ("retired", "hidden") if flag in changed)
         if character.hidden and not after.hidden:
-            after.name = _free_name(tx, after, numbered=False)
+            after.name = free_name(tx.world, after, numbered=False)
         label = f"{verb} {after.name}" + (
             f", and sets {words}" if len(changed) > 1 and not tx.is_secret(character) else ""
         )
@@ -152,6 +137,7 @@ def set_values(tx: Transaction, command: commands.Set) -> None:
             _withdraw(tx, character)
         for name in dict.fromkeys(["name", *(path.split(".")[0] for path in changed)]):
             setattr(character, name, getattr(after, name))
+        character.reconcile()
 
 
 def _worded(value: Any) -> str:
@@ -229,8 +215,7 @@ def spring(tx: Transaction, command: commands.Spring) -> None:
     with tx.deed("springs an encounter"):
         newcomers = lurkers_of(tx.campaign, encounter)
         for each in newcomers:
-            each.hidden = False
-            each.name = _free_name(tx, each, numbered=False)
+            reveal(world, each)
         newcomers += [each for troop in encounter.troops for each in _muster(tx, troop, hidden=False)]
         _join_the_fight(tx, newcomers)
     if not newcomers:

@@ -25,7 +25,8 @@ def draw_map(tx: Transaction, command: commands.DrawMap) -> None:
                 each.at = None
         for each in tx.world.fight.cast if tx.world.fight else tx.world.cast:
             if each.at is None and not each.is_down:
-                ground.place(each)
+                abreast = command.width // 2 + each.line - each.pc, command.height // 2
+                ground.place(each, near=abreast if tx.world.fight else None)
 
 
 def paint(tx: Transaction, command: commands.Paint) -> None:

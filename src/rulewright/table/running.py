@@ -17,6 +17,7 @@ from rulewright.table.campaign import Campaign, Progress, Wait
 from rulewright.table.deeds import Deed, differences
 from rulewright.table.free_roll import FreeRoll
 from rulewright.table.hands import TableHands
+from rulewright.table.naming import reveal
 from rulewright.table.records import OpenAction, Run
 from rulewright.table.refusals import Busy, Refusal
 from rulewright.table.store import text
@@ -68,7 +69,7 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
     try:
         label = titled(campaign, action)
         for named in () if run.secret else references(action):
-            world.character(named).hidden = False
+            reveal(world, world.character(named))
         action.rule(play)
         play.tell_loose_dice()
     except Waiting as waiting:

@@ -205,20 +205,20 @@ class Viewer:
 
     def question(self, wait: Wait) -> views.QuestionView:
         need, seat = wait.need, self._campaign.seat(wait.seat).name
+        progress = self._campaign.progress[wait.open]
         if isinstance(need, DiceNeed):
             who = self.world.find(Character, need.key.who)
-            more = " more" * bool(need.kept)
-            words = (
-                f"{who.name + ': r' if who else 'R'}oll {need.count}d{need.sides}{more} for {need.key.why}."
-            )
+            other = self.world.find(Character, need.key.about)
+            more, against = " more" * bool(need.kept), f" against {other.name}" if other else ""
+            dice_words = f"{need.count}d{need.sides}{more} for {need.key.why}{against}."
+            words = f"{who.name}: roll {dice_words}" if who else f"Roll {dice_words}"
             dice = views.DiceView(need.count, need.sides, need.labels, need.total_will_do)
             rolled = views.OptionView("Roll for me", None, command(commands.GiveDice(need=wait.id)))
-            return views.QuestionView(wait.id, words, need.key.who, seat, False, False, dice, [rolled])
+            return views.QuestionView(
+                wait.id, words, progress.label, need.key.who, seat, False, False, dice, [rolled]
+            )
 
-        run, progress = (
-            self._campaign.records.get(OpenAction, wait.open).run,
-            self._campaign.progress[wait.open],
-        )
+        run = self._campaign.records.get(OpenAction, wait.open).run
         knows_all = self.is_gm or all(line.to is None for line in progress.lines)
         named = [
             *references(stored_action(self.game, run.action)),
@@ -239,7 +239,7 @@ class Viewer:
         ]
         may_stand = need.may_stand and wait.seat == self.seat.id
         return views.QuestionView(
-            wait.id, need.text, need.key.who, seat, need.sealed, may_stand, None, options
+            wait.id, need.text, progress.label, need.key.who, seat, need.sealed, may_stand, None, options
         )
 
     def questions(self) -> list[views.QuestionView]:

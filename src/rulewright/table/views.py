@@ -85,6 +85,8 @@ class DiceView(Value):
 class QuestionView(Value):
     id: str
     text: str
+    during: str
+    """The action that it is part of."""
     character: str | None
     seat: str
     sealed: bool

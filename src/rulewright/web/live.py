@@ -1,6 +1,7 @@
 """A live page: the browser sends its state up a WebSocket, and changed regions come down as HTML."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -19,7 +20,9 @@ from rulewright.web.rendering import Rendered, render
 from rulewright.web.screen import PageState, Screen
 from rulewright.web.site import Site
 
-NO_SEAT, TOO_FAST = 4401, 4429
+logger = logging.getLogger(__name__)
+
+NO_SEAT, TOO_FAST, FAULT = 4401, 4429, 4500
 SILENCE = 90
 """Seconds without a heartbeat after which a link counts as dead."""
 MOST_LINKS = 30
@@ -133,6 +136,9 @@ async def live(socket: WebSocket[Any, Any, Any], table_id: str, seat_id: str) ->
         await socket.close(NO_SEAT)
     except (WebSocketDisconnect, TimeoutError, OSError):
         pass
+    except Exception:
+        logger.exception("A live page failed")
+        await socket.close(FAULT)
     finally:
         for task in tasks:
             task.cancel()

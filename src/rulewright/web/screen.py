@@ -135,7 +135,7 @@ class Screen:
 
     @cached_property
     def table_actions(self) -> list[Action]:
-        return [each for each in self.v.table_actions() if not self.v.is_held_up(each)]
+        return [each for each in self.v.table_actions() if each.has_form or not self.v.is_held_up(each)]
 
     @cached_property
     def is_my_move(self) -> bool:
@@ -230,9 +230,8 @@ class Screen:
 
     def settable(self, character: Character) -> list[tuple[str, list[Field]]]:
         fields = [each for each in casting.settable(character) if each.path != "hidden" or self.v.is_gm]
-        return [
-            (section, list(members)) for section, members in groupby(fields, key=lambda each: each.section)
-        ]
+        sections = dict.fromkeys(each.section for each in fields)
+        return [(section, [each for each in fields if each.section == section]) for section in sections]
 
     def retired(self) -> list[Character]:
         return sorted(

@@ -85,6 +85,7 @@ GAME = Game(
         *(
             manoeuvres.Disarm,
             manoeuvres.Guard,
+            manoeuvres.StandDown,
             manoeuvres.Bypass,
             manoeuvres.Ram,
             surprise.Ambush,

@@ -15,9 +15,11 @@ from rulewright.engine import (
     YesOrNo,
     by_name,
     step,
+    total,
 )
 from rulewright.games.bind.damage import deal, knock_prone, suffer
 from rulewright.games.bind.fighter import Fighter, everyone, fighter
+from rulewright.games.bind.position import in_steps
 from rulewright.games.bind.rolls import check, succeeds
 from rulewright.games.bind.round_end import poison
 from rulewright.games.bind.traits import divided
@@ -93,7 +95,11 @@ class BreakFall(YesOrNo):
 def fall(play: Play, who: Fighter, steps: int, straight: bool) -> None:
     value = ("Half the height", divided(steps, 2)), ("Strength", who.traits.strength)
     tn = who.constants.tn + steps * (2 if straight else 1)
-    play.say(who, "{who} falls {} steps.", steps)
+    play.say(
+        who, "{who} falls {}{}.", in_steps(steps), "" if total(value) > 0 else ", and is too light to be hurt"
+    )
+    if total(value) <= 0:
+        return
     if not who.is_down and play.ask(BreakFall(who, tn)):
         margin = check(play, who, "speed", "athletics", tn, why="breaking the fall").margin
         if succeeds(play, who, margin, "breaking the fall"):
@@ -113,7 +119,7 @@ class Fall(Befalls, tag="fall"):
 
 
 class Floor(Befalls, tag="floor"):
-    slip: Annotated[bool, Meta(title="By slipping on ice or mud")] = False
+    slip: Annotated[bool, Meta(title="A slip on slick ground")] = False
     penalty: Annotated[int, Meta(title="Speed Penalty", ge=1, le=20)] = 2
 
     def label(self, world: World) -> str:
@@ -179,9 +185,9 @@ class HoldBreath(Deed, tag="hold-breath"):
 
 
 class Position(Deed, tag="position"):
-    """With no map, say where someone is. It costs nothing: it describes, and does not move."""
+    """With no map, the GM says where someone is. It costs nothing: it describes, and does not move."""
 
-    group, has_form = "Moving", True
+    group, has_form, for_gm = "Moving", True, True
 
     line: Annotated[
         int, Meta(title="Steps from the melee", description="Below 0 is the heroes' end.", ge=-999, le=999)
@@ -194,11 +200,6 @@ class Position(Deed, tag="position"):
 
     def options(self, world: World) -> Options:
         return {"cover": [Option(bonus, name) for bonus, name in COVERS.items()]}
-
-    def forbidden(self, who: Fighter) -> str | None:
-        if who.pc and who.combat and self.line != who.line:
-            return "In a fight, changing the range takes a move."
-        return None
 
     def rule(self, play: Play) -> None:
         who = self.who(play.world)

@@ -96,7 +96,7 @@ def build(picks: Picks) -> Plan:
     def item_ladder(name: str) -> Choice:
         full = "Each item takes a Skill level, and none is left." if items.spent >= items.total else None
         rungs = [
-            Option(n, str(n), f"Weight {BOOK.items[name].weight}", full if n > counts[name] else None)
+            Option(n, str(n), BOOK.items[name].summary, full if n > counts[name] else None)
             for n in range(MOST_OF_AN_ITEM + 1)
         ]
         kind = type(BOOK.items[name])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulewright.engine import Event, Modifiers, Play, Question, Tally, step, tally, total, without
-from rulewright.games.bind.fighter import Fighter, company, fighter
+from rulewright.engine import Event, Modifiers, Play, Question, Tally, step, tally, total
+from rulewright.games.bind.fighter import Fighter, let_go
 from rulewright.games.bind.morale import compare_morale
 from rulewright.games.bind.rolls import lose_ap
 from rulewright.games.bind.traits import banded
@@ -84,7 +84,7 @@ class Wounded(Event):
 
     def text(self) -> str:
         if self.who.is_down:
-            return f"{self.who.name} falls."
+            return f"{self.who.name}: none are left." if self.who.swarm else f"{self.who.name} falls."
         return f"{self.who.name} is wounded." if self.hp else f"Luck spares {self.who.name}."
 
     def tallies(self) -> Sequence[Tally]:
@@ -164,23 +164,6 @@ def suffer(play: Play, target: Fighter, damage: int, cause: str, *, skips_fate: 
         let_go(target)
     play.tell(Wounded(target, spent, damage - spent))
     compare_morale(play, target)
-
-
-def break_hold(one: Fighter, other: Fighter) -> None:
-    one.holds, other.holds = without(one.holds, other.id), without(other.holds, one.id)
-
-
-def let_go(who: Fighter) -> None:
-    """End whatever they were keeping up, on falling or on leaving a fight."""
-    for id in who.holds:
-        break_hold(who, fighter(who.world, id))
-    for other in company(who):
-        if other.foe == who.id:
-            other.foe, other.behind = None, False
-    who.ward, who.post, who.passed_by, who.foe, who.behind = None, "", (), None, False
-    who.gap, who.task, who.free_move, who.holding_breath = None, "", False, False
-    if who.is_down:
-        who.carrying, who.flying = None, "no"
 
 
 def knock_prone(play: Play, who: Fighter, penalty: int | None = None) -> None:

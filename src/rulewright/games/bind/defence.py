@@ -69,7 +69,7 @@ class HowToResist(Question[str]):
         return usual_defence(self.who)
 
 
-def _helpless(who: Fighter) -> Effort:
+def helpless(who: Fighter) -> Effort:
     return Effort(who, "not resisting", efforts.swarm_bonus(who) if who.swarm else (), 0, inert=True)
 
 
@@ -85,7 +85,7 @@ def _with(play: Play, who: Fighter, attacker: Fighter, way: str) -> Effort:
 def against_a_blow(play: Play, who: Fighter, attacker: Fighter) -> Effort:
     if who.is_down or who.unaware:
         who.unaware = False
-        return _helpless(who)
+        return helpless(who)
     return _with(play, who, attacker, play.ask(HowToResist(who, attacker)))
 
 
@@ -125,7 +125,7 @@ def against_a_missile(play: Play, who: Fighter, shooter: Fighter) -> Effort:
         effort = dodge(who)
         effort.bonus += blind
     else:
-        effort = _helpless(who)
+        effort = helpless(who)
     effort.bonus += (
         ("Distance", distance(shooter, who) // who.constants.steps_per_tn),
         ("Cover", cover(shooter, who)),
@@ -134,12 +134,14 @@ def against_a_missile(play: Play, who: Fighter, shooter: Fighter) -> Effort:
 
 
 def guardian_of(ward: Fighter, attacker: Fighter) -> Fighter | None:
+    """One who stands within a step of the ward, and no further than the ward from the attacker."""
     for each in friends(ward):
         if (
             each.ward == ward.id
             and each is not attacker
             and attacker.id not in each.passed_by
             and adjacent(each, ward)
+            and distance(each, attacker) <= distance(ward, attacker)
         ):
             return each
     return None

@@ -6,8 +6,8 @@ from typing import ClassVar
 from msgspec import Struct
 
 from rulewright.engine import Modifiers, Play, Question, YesOrNo
-from rulewright.games.bind.damage import break_hold, deal, suffer
-from rulewright.games.bind.fighter import Fighter, Spell
+from rulewright.games.bind.damage import deal, suffer
+from rulewright.games.bind.fighter import Fighter, Spell, break_hold
 from rulewright.games.bind.gear import HANDS, Bow, Item, Weapon
 from rulewright.games.bind.rolls import pay, trait_bonus
 from rulewright.games.bind.traits import Attribute, Skill, divided
@@ -97,6 +97,7 @@ def take_hold(play: Play, who: Fighter, victim: Fighter) -> None:
     if victim.id not in who.holds and not (who.is_down or victim.is_down):
         who.holds += (victim.id,)
         victim.holds += (who.id,)
+        who.flying = victim.flying = "no"
         play.say(who, "{who} grabs {}.", victim)
 
 

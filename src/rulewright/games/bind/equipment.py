@@ -51,13 +51,18 @@ class Draw(Handling, tag="draw"):
             return f"the whole round · {item.rounds} of {RUMMAGING_ROUNDS} done"
         return super().note(world)
 
+    def needs_sensing(self, who: Fighter) -> bool:
+        return self.thing(who).place != "pack"
+
     def is_free(self, who: Fighter) -> bool:
         return "snap draw" in who.features and self.thing(who).place == "belt"
 
     def forbidden(self, who: Fighter) -> str | None:
         item = self.thing(who)
         if item.place == "flung" and who.combat:
-            return "It lies where it landed. The GM can allow this to someone who is there."
+            return "It lies out of reach. The GM can allow this to someone who has gone to it."
+        if item.place == "pack" and who.effort != "none":
+            return "Digging in a rucksack takes whole rounds."
         needs_a_hand = not (isinstance(item, Weapon) and item.strapped) and not (
             item.place == "pack" and who.combat
         )

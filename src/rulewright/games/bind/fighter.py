@@ -16,6 +16,7 @@ from rulewright.engine import (
     Words,
     World,
     total,
+    without,
 )
 from rulewright.games.bind.content import BOOK, Constants, Content
 from rulewright.games.bind.gear import Kit, Weapon
@@ -23,6 +24,9 @@ from rulewright.games.bind.traits import Attribute, Feature, Skill, Traits, divi
 
 if TYPE_CHECKING:
     from rulewright.games.bind.initiative import Combat
+
+
+BOOKKEEPING = {"section": "Bookkeeping"}
 
 
 class Spell(Value):
@@ -78,28 +82,30 @@ class Fighter(Character, tag="fighter", kw_only=True):
     high_ground: Annotated[bool, Meta(title="On higher ground")] = False
     flying: Literal["no", "flying", "gliding"] = "no"
     holding_breath: bool = False
-    breath_ep: Annotated[Count, Meta(title="EP from held breath")] = 0
+    breath_ep: Annotated[Count, Meta(title="EP from held breath", extra=BOOKKEEPING)] = 0
     nerve: Literal["fights", "hesitates", "hangs back"] = "fights"
 
-    defence: Annotated[Words, Meta(title="Last defence used")] = ""
+    defence: Annotated[Words, Meta(title="Last defence used", extra=BOOKKEEPING)] = ""
     ploy: tuple[Attribute, Skill] | None = None
     holds: tuple[Ref, ...] = ()
     carrying: Ref | None = None
     ward: Ref | None = None
-    post: Annotated[Words, Meta(title="Place guarded")] = ""
+    post: Annotated[Words, Meta(title="Place guarded", extra=BOOKKEEPING)] = ""
     passed_by: tuple[Ref, ...] = ()
     foe: Ref | None = None
     """Whom they last attacked."""
-    behind: Annotated[bool, Meta(title="Behind their foe")] = False
+    behind: Annotated[bool, Meta(title="Behind their foe", extra=BOOKKEEPING)] = False
     free_move: bool = False
     gap: Rating | None = None
     """In a retreat, how many Areas ahead they are."""
-    caught: Annotated[bool, Meta(title="Caught this round")] = False
-    task: Annotated[Words, Meta(title="Item they are spending the round on")] = ""
-    effort: Annotated[Literal["none", "running", "other"], Meta(title="AP spent this round on")] = "none"
-    sprinted: Annotated[bool, Meta(title="Sprinted all last round")] = False
-    surprise: Annotated[Count, Meta(title="AP lost to an ambush")] = 0
-    smelt: Annotated[bool, Meta(title="Has breathed the stench")] = False
+    caught: Annotated[bool, Meta(title="Caught this round", extra=BOOKKEEPING)] = False
+    task: Annotated[Words, Meta(title="Item they are spending the round on", extra=BOOKKEEPING)] = ""
+    effort: Annotated[
+        Literal["none", "running", "other"], Meta(title="AP spent this round on", extra=BOOKKEEPING)
+    ] = "none"
+    sprinted: Annotated[bool, Meta(title="Sprinted all last round", extra=BOOKKEEPING)] = False
+    surprise: Annotated[Count, Meta(title="AP lost to an ambush", extra=BOOKKEEPING)] = 0
+    smelt: Annotated[bool, Meta(title="Has breathed the stench", extra=BOOKKEEPING)] = False
 
     traits: Traits = Traits()
     kit: Kit = Kit()
@@ -148,7 +154,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
     def fp_parts(self) -> Modifiers:
         charisma = "Charisma", self.traits.charisma
         if self.xp:
-            return (f"{self.xp} XP", divided(self.xp, self.constants.xp_per_fp)), charisma
+            return (f"XP ÷ {self.constants.xp_per_fp}", divided(self.xp, self.constants.xp_per_fp)), charisma
         return (("Base", self.constants.npc_fp), charisma) if self.named or self.pc else ()
 
     @property
@@ -216,11 +222,11 @@ class Fighter(Character, tag="fighter", kw_only=True):
         return self.kit.armour is not None and self.kit.armour.plate
 
     def gauges(self) -> list[Gauge]:
-        gauges = [Gauge("HP", self.hp, self.max_hp)]
+        gauges = [Gauge("HP", self.hp, self.max_hp, "hp")]
         if self.max_fp or self.fp:
-            gauges.append(Gauge("FP", self.fp, self.max_fp))
+            gauges.append(Gauge("FP", self.fp, self.max_fp, "fp"))
         if self.combat:
-            gauges.append(Gauge("AP", self.ap, total(self.ap_parts())))
+            gauges.append(Gauge("AP", self.ap, total(self.ap_parts()), "ap"))
         return gauges
 
     def conditions(self) -> list[str]:
@@ -245,9 +251,15 @@ class Fighter(Character, tag="fighter", kw_only=True):
             "holding breath": self.holding_breath,
             "free move": self.free_move,
             f"{self.ep + self.breath_ep} EP": self.ep + self.breath_ep,
-            f"load {self.load_penalty}": not self.concealed and self.load_penalty,
+            f"load −{-self.load_penalty}": not self.concealed and self.load_penalty,
         }
         return [condition for condition, holds in present.items() if holds]
+
+    def reconcile(self) -> None:
+        if self.is_down:
+            let_go(self)
+        else:
+            self.saved = False
 
     def outline(self) -> Self:
         outline = super().outline()
@@ -277,3 +289,21 @@ def foes(who: Fighter) -> list[Fighter]:
 
 def friends(who: Fighter) -> list[Fighter]:
     return [each for each in company(who) if each.side == who.side and not each.is_down]
+
+
+def break_hold(one: Fighter, other: Fighter) -> None:
+    one.holds, other.holds = without(one.holds, other.id), without(other.holds, one.id)
+
+
+def let_go(who: Fighter) -> None:
+    """End whatever they were keeping up, on falling or on leaving a fight."""
+    for id in who.holds:
+        break_hold(who, fighter(who.world, id))
+    for other in company(who):
+        if other.foe == who.id:
+            other.foe, other.behind = None, False
+    who.ward, who.post, who.passed_by, who.foe, who.behind = None, "", (), None, False
+    who.gap, who.task, who.free_move, who.holding_breath = None, "", False, False
+    if who.is_down:
+        who.carrying, who.flying = None, "no"
+        who.dead = who.dead or bool(who.swarm)

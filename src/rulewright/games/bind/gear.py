@@ -29,6 +29,10 @@ class Thing(Value, tag="thing", kw_only=True):
         return self.weight // self.per
 
     @property
+    def summary(self) -> str:
+        return f"Weight {self.weight}"
+
+    @property
     def is_carried(self) -> bool:
         return self.place not in ("ground", "flung")
 
@@ -45,11 +49,19 @@ class Weapon(Thing, tag="weapon", kw_only=True):
     def cost(self) -> int:
         return self.weight // self.per or 1
 
+    @property
+    def summary(self) -> str:
+        return f"Attack {self.attack:+}, Damage {self.damage:+}, {self.cost} AP, Weight {self.weight}"
+
 
 class Armour(Thing, tag="armour", kw_only=True):
     dr: Annotated[Count, Meta(title="DR")] = 0
     covering: Count = 0
     plate: bool = False
+
+    @property
+    def summary(self) -> str:
+        return f"DR {self.dr}, Covering {self.covering}, Weight {self.weight}"
 
 
 class Bow(Thing, tag="bow", kw_only=True):

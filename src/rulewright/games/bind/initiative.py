@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from rulewright.engine import Action, Character, Fight, Heading, Play, World, total, without
-from rulewright.games.bind.damage import let_go
 from rulewright.games.bind.defence import defence_by, usual_defence
-from rulewright.games.bind.fighter import Fighter, fighter
+from rulewright.games.bind.fighter import Fighter, fighter, let_go
 from rulewright.games.bind.morale import compare_morale, roll_morale
 from rulewright.games.bind.round_end import finish_round, tidy_up
 from rulewright.games.bind.traits import Attribute, Skill

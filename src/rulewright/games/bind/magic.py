@@ -9,7 +9,7 @@ from rulewright.games.bind.defence import assail, guardian_of
 from rulewright.games.bind.efforts import Casting, Win, casting
 from rulewright.games.bind.exchange import full_bonus
 from rulewright.games.bind.fighter import Fighter, Spell, everyone, fighter
-from rulewright.games.bind.position import adjacent
+from rulewright.games.bind.position import adjacent, out_of_sight
 from rulewright.games.bind.rolls import Checked, natural_roll, verdict
 from rulewright.games.bind.turns import Assault
 
@@ -27,7 +27,7 @@ class Cast(Assault, tag="cast"):
 
     def options(self, world: World) -> Options:
         return {
-            **super().options(world),
+            "target": [*super().options(world)["target"], Option(self.actor, self.who(world).name)],
             "spell": [Option(each.name, each.name) for each in self.who(world).spells],
         }
 
@@ -36,7 +36,10 @@ class Cast(Assault, tag="cast"):
 
     def forbidden(self, who: Fighter) -> str | None:
         mp = self.effort(who).spell.mp
-        return f"It takes {mp} MP, and {who.name} has {who.mp}." if mp > who.mp else super().forbidden(who)
+        if mp > who.mp:
+            return f"It takes {mp} MP, and {who.name} has {who.mp}."
+        target = self.victim(who.world)
+        return out_of_sight(who, target) if target.side == who.side else super().forbidden(who)
 
     def perform(self, play: Play, who: Fighter) -> Verdict:
         """An enemy close enough to strike resists. Otherwise there is only the spell's own TN."""

@@ -21,17 +21,17 @@ from rulewright.engine import (
 )
 from rulewright.engine.grid import DIRECTIONS, apart, between, distance, heading, shifted
 from rulewright.games.bind import efforts
-from rulewright.games.bind.damage import break_hold, deal, knock_prone
+from rulewright.games.bind.damage import deal, knock_prone
 from rulewright.games.bind.darkness import blind_defence
-from rulewright.games.bind.defence import against_a_blow, can_dodge, guardian_of
+from rulewright.games.bind.defence import against_a_blow, assail, can_dodge, guardian_of
 from rulewright.games.bind.efforts import BRAWL, Effort, Win
 from rulewright.games.bind.exchange import exchange
-from rulewright.games.bind.fighter import Fighter, company, fighter
+from rulewright.games.bind.fighter import Fighter, break_hold, company, fighter
 from rulewright.games.bind.melee import close_in, ways_to_strike
 from rulewright.games.bind.movement import Spot, along_the_line, cannot_move, shift, travel
-from rulewright.games.bind.position import adjacent, out_of_reach
+from rulewright.games.bind.position import adjacent, in_steps, out_of_reach
 from rulewright.games.bind.rolls import check, pay, trait_bonus
-from rulewright.games.bind.turns import Assault, Manoeuvre
+from rulewright.games.bind.turns import Assault, Deed, Manoeuvre
 
 DISARM_PENALTY = -2
 FLYING_WEAPON_TN = 12
@@ -45,7 +45,7 @@ class Disarming(Effort):
         if not (weapon := next(iter(loser.kit.weapons.values()), None)):
             return
         loser.kit = loser.kit.moving(weapon, "flung" if win.dark_die > 1 else "ground")
-        play.say(loser, "{who}’s {} flies {} steps.", weapon.name.lower(), win.dark_die)
+        play.say(loser, "{who}’s {} flies {}.", weapon.name.lower(), in_steps(win.dark_die))
         combat = loser.combat
         next_up = combat and (fighter(play.world, combat.turn) if combat.turn else combat.next_up())
         if not next_up or next_up is loser or distance(loser, next_up) > win.dark_die:
@@ -116,6 +116,18 @@ class Guard(Manoeuvre, tag="guard"):
         play.say(
             who, "{who} stands guard over {}.", play.world.character(self.ward) if self.ward else who.post
         )
+
+
+class StandDown(Deed, tag="stand-down"):
+    group = "Manoeuvres"
+
+    def label(self, world: World) -> str:
+        return "Stop guarding"
+
+    def rule(self, play: Play) -> None:
+        who = self.who(play.world)
+        who.ward, who.post, who.passed_by = None, "", ()
+        play.say(who, "{who} stops guarding.")
 
 
 class Slipping(Effort):
@@ -196,7 +208,7 @@ class Ramming(Effort, kw_only=True):
         who, ground, pushed = self.who, play.world.map, 0
         forward = (loser.line > who.line) - (loser.line < who.line) or (1 if who.pc else -1)
         direction = heading(who.at, loser.at) if who.at and loser.at else (0, 0)
-        while pushed < self.steps:
+        while pushed < self.steps and not loser.web:
             if ground and (here := loser.at):
                 if not ground.is_free(shifted(here, direction)):
                     break
@@ -208,7 +220,7 @@ class Ramming(Effort, kw_only=True):
             pushed += 1
         for id in loser.holds if pushed else ():
             break_hold(loser, fighter(play.world, id))
-        play.say(who, "{who} drives {} back {} steps{}.", loser, pushed, ", and prone" * self.floors)
+        play.say(who, "{who} drives {} back {}{}.", loser, in_steps(pushed), ", and prone" * self.floors)
         if self.floors:
             knock_prone(play, loser)
 
@@ -257,6 +269,8 @@ class Ram(Assault, tag="ram"):
             return FAILURE
 
         def bracing(play: Play, defender: Fighter, rammer: Fighter) -> Effort:
+            if defender.unaware:
+                return against_a_blow(play, defender, rammer)
             ram.floors = play.ask(StandOrDodge(defender, rammer)) == SIDESTEP
             ram.bonus = (
                 *trait_bonus(who, "strength", "brawl"),
@@ -267,4 +281,4 @@ class Ram(Assault, tag="ram"):
             defence.bonus += blind
             return defence
 
-        return exchange(play, ram, bracing(play, target, who))
+        return assail(play, ram, target, bracing)

@@ -6,12 +6,12 @@ from msgspec import Meta
 
 from rulewright.engine import Count, Option, Options, Play, Ref, Verdict, Words, World, by_name, total
 from rulewright.games.bind import efforts
-from rulewright.games.bind.damage import break_hold, stacked
+from rulewright.games.bind.damage import stacked
 from rulewright.games.bind.darkness import blind_defence
 from rulewright.games.bind.defence import PLOY, against_a_ploy, assail, defences
 from rulewright.games.bind.efforts import BRAWL, Effort
 from rulewright.games.bind.exchange import exchange
-from rulewright.games.bind.fighter import Fighter, fighter
+from rulewright.games.bind.fighter import Fighter, break_hold, fighter
 from rulewright.games.bind.position import engage, no_room
 from rulewright.games.bind.rolls import check, pay, verdict
 from rulewright.games.bind.traits import Attribute, Skill
@@ -27,11 +27,10 @@ def usual_weapon(who: Fighter) -> str:
 
 
 def described(effort: Effort) -> str:
-    return (
-        f"{total(effort.bonus):+}, {stacked(total(effort.damage))}"
-        if effort.damage
-        else f"{total(effort.bonus):+}"
-    )
+    """The Bonus as things stand, and the Damage."""
+    who = effort.who
+    bonus = total(effort.bonus) + who.load_penalty + min(0, who.ap)
+    return f"{bonus:+}, {stacked(total(effort.damage))}" if effort.damage else f"{bonus:+}"
 
 
 def close_in(play: Play, attack: Effort, target: Fighter, *, behind: bool = False) -> Verdict:
@@ -181,9 +180,12 @@ class Defend(Deed, tag="defend"):
 
 
 class Speak(Manoeuvre, tag="speak"):
-    group, has_form, needs_sensing = "Turn", True, False
+    group, has_form = "Turn", True
 
     words: Words = ""
+
+    def needs_sensing(self, who: Fighter) -> bool:
+        return False
 
     def label(self, world: World) -> str:
         return "Give an order"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rulewright.engine import (
     SUCCESS,
@@ -21,11 +22,12 @@ from rulewright.engine import (
 )
 from rulewright.engine.grid import Route, apart, distance, heading
 from rulewright.games.bind import efforts
-from rulewright.games.bind.defence import against_a_blow
-from rulewright.games.bind.exchange import exchange
+from rulewright.games.bind.darkness import sense
+from rulewright.games.bind.defence import assail
 from rulewright.games.bind.fighter import Fighter, company, fighter, foes
+from rulewright.games.bind.gear import Kit
 from rulewright.games.bind.initiative import has_ap
-from rulewright.games.bind.position import adjacent, engage
+from rulewright.games.bind.position import adjacent, engage, in_steps
 from rulewright.games.bind.rolls import pay
 from rulewright.games.bind.turns import Manoeuvre
 
@@ -71,7 +73,14 @@ def shift(who: Fighter, spot: Spot) -> None:
         who.at = spot
     else:
         return
-    who.cover, who.behind = 0, False
+    who.cover, who.high_ground, who.behind = 0, False, False
+    if who.combat and who.kit.at("ground"):
+        who.kit = Kit(
+            tuple(replace(each, place="flung") if each.place == "ground" else each for each in who.kit.items)
+        )
+    for each in company(who):
+        if each.carrying == who.id:
+            each.carrying = None
     if who.carrying:
         burden = fighter(who.world, who.carrying)
         burden.line, burden.at = who.line, who.at
@@ -103,8 +112,11 @@ def intercept(play: Play, foe: Fighter, mover: Fighter) -> bool:
     play.say(foe, "{who} intercepts {}.", mover)
     prone = mover.prone
     attack = efforts.grab(foe) if way == GRAB else efforts.blow(foe, way)
+    if foe.darkness and sense(play, foe, mover).margin <= 0:
+        attack.spend(play, -1)
+        return False
     attack.bonus += engage(play, foe, mover)
-    beaten = exchange(play, attack, against_a_blow(play, mover, foe)) is SUCCESS
+    beaten = assail(play, attack, mover) is SUCCESS
     return mover.is_down or bool(mover.holds) or mover.prone > prone or (beaten and bool(foe.post))
 
 
@@ -148,7 +160,7 @@ class Running(Manoeuvre):
         threats = ", ".join(each.name for each in provoked(who, path))
         parts = (
             super().note(world),
-            f"{len(path)} step{'s' * (len(path) != 1)}",
+            in_steps(len(path)),
             threats and f"provokes {threats}",
         )
         return " · ".join(filter(None, parts))
@@ -158,7 +170,7 @@ class Running(Manoeuvre):
         threatened = provoked(who, path)
         pay(play, who, 0 if who.free_move else 1, running=True)
         who.free_move = False
-        play.say(who, "{who} moves {} step{}.", len(path), "s" * (len(path) != 1))
+        play.say(who, "{who} moves {}.", in_steps(len(path)))
         arrived = travel(play, who, path)
         return (ARRIVES if arrived else STOPPED) if threatened else None
 
@@ -274,7 +286,7 @@ class Carry(Manoeuvre, tag="carry"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        bodies = [each for each in company(who) if each.is_down or each.side == who.side]
+        bodies = [each for each in company(who) if each.is_down or each.id == who.ward]
         return {"burden": [*by_name(bodies), Option(None, "Nobody")]}
 
     def forbidden(self, who: Fighter) -> str | None:

@@ -53,6 +53,8 @@ def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
         yield from (melee.Grab(me, foe), manoeuvres.Disarm(me, foe, weapon), manoeuvres.Ram(me, foe))
     yield from (projectiles.Throw(me, foe, name) for name in who.kit.weapons)
     yield manoeuvres.Guard(me, next((each.id for each in friends(who) if adjacent(each, who)), None))
+    if who.ward or who.post:
+        yield manoeuvres.StandDown(me)
     yield manoeuvres.Bypass(me, foe)
     yield melee.Outwit(me, foe)
     yield retreat.Retreat(me)
@@ -73,7 +75,7 @@ def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
     if anyone := target or next(iter(others), None):
         yield checks.Contest(me, anyone.id)
         yield surprise.Sneak(me, anyone.id, melee.usual_weapon(who))
-        yield from (magic.Cast(me, anyone.id, spell.name) for spell in who.spells)
+    yield from (magic.Cast(me, (target or who).id, spell.name) for spell in who.spells)
     yield from (recovery.FirstAid(me, each.id) for each in (who, *friends(who)))
     if who.carrying:
         yield movement.Carry(me)

@@ -15,6 +15,10 @@ TERRAINS = (
 )
 
 
+def in_steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count} steps"
+
+
 def adjacent(one: Fighter, other: Fighter) -> bool:
     return distance(one, other) <= 1
 

@@ -95,6 +95,9 @@ class Reload(Manoeuvre, tag="reload"):
     def impossible(self, world: World) -> str | None:
         return _no_bow(self.who(world))
 
+    def needs_sensing(self, who: Fighter) -> bool:
+        return not _bow(who).crossbow
+
     def is_free(self, who: Fighter) -> bool:
         return "snap draw" in who.features and not _bow(who).crossbow
 

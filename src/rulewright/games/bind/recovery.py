@@ -206,6 +206,8 @@ def pass_intervals(play: Play, count: int) -> None:
             play.say(who, "{who} dies untended.")
         elif who.saved and not who.dead:
             who.saved, who.hp = False, max(1, who.hp)
+            for bearer in company(who):
+                bearer.carrying = None if bearer.carrying == who.id else bearer.carrying
             play.say(who, "{who} wakes.")
         if who.web:
             who.web = max(0, who.web - count)

@@ -23,6 +23,7 @@ from rulewright.games.bind.damage import deal
 from rulewright.games.bind.efforts import Effort
 from rulewright.games.bind.exchange import full_bonus, resisted
 from rulewright.games.bind.fighter import Fighter, fighter, foes, friends
+from rulewright.games.bind.gear import Kit
 from rulewright.games.bind.initiative import CHASE, Combat, combat_in
 from rulewright.games.bind.movement import cannot_move
 from rulewright.games.bind.rolls import check, pay, trait_bonus, verdict
@@ -30,6 +31,17 @@ from rulewright.games.bind.traits import ATTRIBUTES, COMBAT_SKILLS, SKILLS, Attr
 from rulewright.games.bind.turns import Deed
 
 CALTROPS, CALTROP_DAMAGE = "Caltrops", 2
+
+
+class RunToo(YesOrNo):
+    why = "run too"
+    labels = "Run", "Stay"
+
+    who: Fighter
+    leader: Fighter
+
+    def text(self) -> str:
+        return f"{self.leader.name} calls a retreat. Does {self.who.name} run too?"
 
 
 class GiveChase(YesOrNo):
@@ -95,6 +107,9 @@ def pursuers(runner: Fighter) -> list[Fighter]:
 
 def escape(play: Play, combat: Combat, runner: Fighter) -> None:
     play.say(runner, "{who} gets away.")
+    if lost := runner.kit.at("ground", "flung"):
+        runner.kit = Kit(tuple(item for item in runner.kit.items if item.is_carried))
+        play.say(runner, "{who} leaves behind: {}.", ", ".join(lost).lower())
     if runner.carrying in combat.fighters:
         combat.release(play, play.world.character(runner.carrying))
     combat.release(play, runner)
@@ -107,7 +122,7 @@ class Retreat(Deed, tag="retreat"):
     group, has_form = "Moving", True
 
     together: Annotated[tuple[Ref, ...], Meta(title="With")] = ()
-    gap: Annotated[int, Meta(title="Head start in Areas", ge=0, le=2)] = 0
+    gap: Annotated[int, Meta(title="Head start in Areas", description="The GM's call.", ge=0, le=2)] = 0
     caltrops: Annotated[int, Meta(title="Bags of caltrops to strew")] = 0
 
     def label(self, world: World) -> str:
@@ -147,6 +162,9 @@ class Retreat(Deed, tag="retreat"):
     def rule(self, play: Play) -> Result:
         who, combat = self.who(play.world), combat_in(play.world)
         runners = self.runners(who)
+        if who.gap is None:
+            willing = play.each(runners, lambda each: each is who or play.ask(RunToo(each, who)))
+            runners = [each for each, runs in zip(runners, willing, strict=True) if runs]
         if self.caltrops:
             bags = who.kit.at("belt", "hand")[CALTROPS]
             who.kit = who.kit.changing(bags, count=bags.count - self.caltrops)
@@ -191,7 +209,7 @@ class Retreat(Deed, tag="retreat"):
             play.say(runner, "{who} is caught.")
         else:
             runner.gap = gap
-            play.say(runner, "{who} is {} Areas ahead.", gap)
+            play.say(runner, "{who} is {} Area{} ahead.", gap, "s" * (gap != 1))
 
 
 class TurnAndFight(Deed, tag="turn-and-fight"):

@@ -31,7 +31,7 @@ def _figures(who: Fighter) -> list[Figure]:
         Figure(
             "DR",
             banded(dr for _, dr, _ in layers),
-            tuple((f"{name}, Covering {cov}", dr) for name, dr, cov in layers),
+            tuple((f"{name} (Covering {cov})", dr) for name, dr, cov in layers),
         ),
         *([Figure("MP", who.mp)] if who.mp or who.spells else []),
         *(
@@ -51,8 +51,8 @@ def _attacks(who: Fighter) -> Rows:
             Row(
                 (
                     way.name,
-                    f"{total(way.bonus):+}",
-                    who.constants.tn + total(way.bonus),
+                    f"{total(way.bonus) + who.load_penalty:+}",
+                    who.constants.tn + total(way.bonus) + who.load_penalty,
                     str(stacked(total(way.damage) if way.damage else 1)),
                     way.cost,
                 )

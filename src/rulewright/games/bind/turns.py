@@ -6,7 +6,7 @@ from rulewright.engine import FAILURE, Act, Options, Play, Ref, Verdict, World, 
 from rulewright.games.bind import darkness
 from rulewright.games.bind.damage import deal, knock_prone
 from rulewright.games.bind.defence import against_a_blow, against_a_missile
-from rulewright.games.bind.efforts import Effort, Missile, Win
+from rulewright.games.bind.efforts import Casting, Effort, Missile, Win
 from rulewright.games.bind.exchange import full_bonus, resisted, settle
 from rulewright.games.bind.fighter import Fighter, company, fighter, foes, friends
 from rulewright.games.bind.initiative import Combat, has_ap, priority, roll_off
@@ -35,10 +35,13 @@ class Manoeuvre(Deed):
     """An action that takes a turn. Taken on someone else's, it is an interruption."""
 
     needs_a_fight: ClassVar[bool] = True
-    needs_sensing: ClassVar[bool] = True
 
     def cost(self, who: Fighter) -> int:
         return 1
+
+    def needs_sensing(self, who: Fighter) -> bool:
+        """Speaking does not, nor does a whole round's work on something in one's own hands."""
+        return True
 
     def is_free(self, who: Fighter) -> bool:
         """Whether it can be slipped in at any moment."""
@@ -82,7 +85,7 @@ class Manoeuvre(Deed):
             return TOO_SLOW
         if combat:
             who.free_move = False
-        if who.darkness and self.needs_sensing and combat:
+        if who.darkness and combat and self.needs_sensing(who):
             sensed = darkness.sense(play, who)
             if sensed.margin < 0:
                 self.blunder(play, who, sensed.natural)
@@ -160,7 +163,11 @@ class Assault(Manoeuvre):
             friends(who) if mishap == darkness.ALLY else foes(who) if mishap == darkness.WRONG_ENEMY else []
         )
         other = next(
-            (each for each in nearby if each.id != self.target and (self.at_range or adjacent(each, who))),
+            (
+                each
+                for each in nearby
+                if each.id != self.target and (isinstance(effort, Missile | Casting) or adjacent(each, who))
+            ),
             None,
         )
         if other and mishap == darkness.ALLY:
@@ -192,4 +199,6 @@ class Pass(Act, tag="pass"):
         combat = play.world.get(Combat, "fight")
         combat.turn = None
         combat.passed += (self.actor,)
-        play.say(fighter(play.world, self.actor), "{who} passes.")
+        who = fighter(play.world, self.actor)
+        who.free_move = False
+        play.say(who, "{who} passes.")

@@ -28,6 +28,7 @@ function connect() {
   };
   socket.onclose = ({ code }) => {
     if (code === 4401) return location.assign(`/t/${table}`);
+    if (code === 4500) state = { page, character }; // What was picked may be what the server choked on.
     setOnline(false);
     const closed = socket;
     setTimeout(() => socket === closed && connect(), 700);

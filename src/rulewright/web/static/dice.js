@@ -3,17 +3,17 @@
 
 async function enterFace(pad, face) {
   if (pad.getAttribute("aria-busy")) return;
-  const faces = (pad.faces ??= []);
+  const faces = (pad.entered ??= []);
   if (face) faces.push(face);
   else faces.pop();
   const label = (each) => pad.querySelector(`[data-face="${each}"]`).textContent;
   const draw = () => pad.querySelector("output").replaceChildren(
-    ...pad.faces.map((each) => Object.assign(document.createElement("span"), { className: "face", textContent: label(each) })),
+    ...pad.entered.map((each) => Object.assign(document.createElement("span"), { className: "face", textContent: label(each) })),
   );
   draw();
   if (faces.length < pad.dataset.count) return;
   await run({ ...JSON.parse(pad.dataset.command), faces }, pad);
-  pad.faces = [];
+  pad.entered = [];
   draw();
 }
 
@@ -28,5 +28,5 @@ document.addEventListener("keydown", (event) => {
   const isDigit = /^\d$/.test(event.key), face = Number(event.key) || 10;
   if (isDigit && pad.dataset.sides > 10) pad.querySelector("input")?.focus();
   else if (isDigit && face <= pad.dataset.sides) enterFace(pad, face);
-  else if (event.key === "Backspace" && pad.faces?.length) enterFace(pad, 0);
+  else if (event.key === "Backspace" && pad.entered?.length) enterFace(pad, 0);
 });

@@ -1,0 +1,168 @@
+from playwright.sync_api import expect
+
+from tests.browser.pages import button, confirm, go, live, look, prefer_real_dice, press, shows, tap, throw
+from tests.serving import Served
+
+
+def test_a_gm_and_a_player_fight_with_a_tie_and_an_undo(tmp_path, device):
+    with Served(tmp_path, "demo") as served:
+        gm, asha = live(device(served.owner)), live(device(served.seats[1]["link"], phone=True))
+        prefer_real_dice(asha)
+        expect(button(asha, "Attack Goblin 1")).to_contain_text("58% success")
+        assert "Your turn" in asha.title()
+        look(asha, "fight")
+
+        tap(asha, "Attack Goblin 1")
+        look(asha, "dice")
+        press(asha.locator("[data-face='6']"))
+        press(asha.get_by_label("Take back the last face"))
+        throw(asha, "attack", 3, 3)
+        shows(gm, "a tie")
+        shows(gm, "Waiting for Asha", "#banner")
+        expect(button(asha, "Both")).to_contain_text("falls 83%")
+        look(asha, "tie")
+        tap(asha, "Neither")
+
+        shows(gm, "AP 1/3", "#cast-asha")
+        gm.locator(".entry.attack summary").click()
+        shows(gm, "2D6 6, Dexterity +1, Melee +2, Longsword +2")
+        look(gm, "fight")
+        gm.locator("#undo").click()
+        shows(asha, "GM undoes")
+        shows(asha, "AP 3/3", "#cast-asha")
+        shows(asha, "Your turn", "#banner")
+
+
+def test_one_person_plays_the_demo_alone_with_auto(tmp_path, device):
+    with Served(tmp_path, "demo") as served:
+        gm = live(device(served.owner, color_scheme="dark"))
+        look(gm, "dark")
+        while gm.locator("#auto").count():
+            command = gm.locator("#auto").get_attribute("data-command")
+            gm.locator("#auto").click()
+            expect(gm.locator(f"#auto[data-command='{command}']")).to_have_count(0)
+        shows(gm, "The fight is over")
+
+
+def test_users_text_stays_text_and_the_odds_page_charts_as_one_types(tmp_path, device):
+    markup = '<img src=x onerror="document.title=1">\'{{ 7*7 }} {who}'
+    with Served(tmp_path, "demo") as served:
+        served.client(0).send(
+            type="set", character="goblin-1", values={"name": markup[:60], "marks": ["<b>"]}
+        )
+        served.client(0).send(type="note", about="shared", text="</textarea>" + markup)
+        asha = live(device(served.seats[1]["link"], phone=True))
+        asha.locator("#chat-text").fill(markup)
+        tap(asha, "Send")
+        shows(asha, markup)
+        tap(asha, "Attack <img")
+        shows(asha, f"against {markup[:60]}")
+        shows(go(asha, "Journal"), "</textarea>" + markup, "#notes")
+        assert asha.locator("main img").count() == 0
+
+        go(asha, "Odds").get_by_label("Dice, one roll").fill("2d20kh1\n2d6+")
+        shows(asha, "13.82", "#chart")
+        shows(asha, "^", "#chart")
+        look(asha, "odds")
+
+
+def square(page, x, y):
+    """The middle of a square of the map, on the screen."""
+    page.locator("#viewport").scroll_into_view_if_needed()
+    point = page.evaluate(
+        f"new DOMPoint({x + 0.5}, {y + 0.5}).matrixTransform(board.getScreenCTM()).toJSON()"
+    )
+    return point["x"], point["y"]
+
+
+def touch_drag(page, start, end):
+    touch = page.context.new_cdp_session(page)
+    (x, y), (to_x, to_y) = square(page, *start), square(page, *end)
+    points = [{"x": x + (to_x - x) * part / 4, "y": y + (to_y - y) * part / 4} for part in range(5)]
+    for kind, point in zip(["touchStart", *["touchMove"] * 4], points, strict=True):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_map_with_cover_an_interception_a_grapple_and_a_retreat(tmp_path, device):
+    with Served(tmp_path / "data", "demo", "--scene", "3") as served:
+        gm = live(device(served.owner))
+        asha, borin = (live(device(served.seats[number]["link"], phone=True)) for number in (1, 2))
+        for page in gm, asha, borin:
+            prefer_real_dice(page)
+
+        # The GM draws, sets a picture and places a token.
+        go(gm, "Prepare")
+        asha.screenshot(path=tmp_path / "picture.png")
+        gm.get_by_label("Background picture").set_input_files(tmp_path / "picture.png")
+        expect(asha.locator("#backdrop")).to_be_attached()
+        tap(gm, "Remove the picture")
+        tap(gm, "Open ground")
+        gm.wait_for_selector("#board.painting")
+        gm.mouse.move(*square(gm, 6, 2))
+        gm.mouse.down()
+        gm.mouse.move(*square(gm, 6, 1), steps=3)
+        gm.mouse.up()
+        expect(asha.locator("#ground .wall")).to_have_count(5)
+        tap(gm, "Place tokens")
+        gm.wait_for_selector("#board[data-tool=place]")
+        gm.mouse.move(*square(gm, 1, 5))
+        gm.mouse.down()
+        gm.mouse.move(*square(gm, 0, 2), steps=3)
+        gm.mouse.up()
+        expect(borin.get_by_label("Borin, column 1, row 3")).to_be_visible()
+        look(gm, "map-editor")
+        go(gm, "Table")
+
+        # Asha sees whom a square provokes, goes there, and is intercepted.
+        look(asha, "map")
+        asha.touchscreen.tap(*square(asha, 5, 4))
+        shows(asha, "provokes Soldier", ".drawer")
+        look(asha, "move")
+        confirm(asha)
+        throw(asha, "attack against Soldier", 2, 3)
+        tap(asha, "Neither")
+        shows(gm, "Soldier intercepts Asha")
+        expect(gm.get_by_label("Asha, column 6, row 5")).to_be_visible()
+
+        # Borin zooms in and drags his token. Then he takes a shot at the archer behind the low wall.
+        press(borin.get_by_label("Zoom in"))
+        touch_drag(borin, (0, 2), (1, 2))
+        expect(gm.get_by_label("Borin, column 2, row 3")).to_be_visible()
+        tap(gm, "Pass")
+        shows(gm, "Archer", "#banner")
+        gm.locator("#target-borin").click()
+        tap(gm, "Shoot Borin")
+        throw(borin, "attack against Archer", 6, 6)
+        shows(gm, "Wolf", "#banner")
+        served.client(0).send(type="set", character="borin", values={"ap": 9, "kit.items.0.loaded": True})
+        press(borin.locator("#target-archer"))
+        expect(button(borin, "Shoot Archer")).to_contain_text("range 9, cover +2")
+        tap(borin, "Shoot Archer")
+        throw(borin, "attack against Archer", 1, 1)
+        shows(gm, "TN 11")
+
+        # Asha grabs the soldier, wins the grapple and breaks free.
+        served.client(0).send(type="set", character="asha", values={"ap": 9})
+        tap(asha, "Grab Soldier", "Manoeuvres")
+        throw(asha, "attack against Soldier", 6, 6)
+        shows(gm, "grappling Soldier", "#cast-asha")
+        tap(asha, "Grapple with Soldier")
+        throw(asha, "attack against Soldier", 6, 6)
+        tap(asha, "Break free")
+        shows(gm, "Asha breaks free")
+
+        # Both run for it.
+        tap(asha, "Retreat", "Moving")
+        asha.locator(".drawer").get_by_label("Borin").check()
+        confirm(asha)
+        tap(borin, "Run")
+        throw(asha, "the chase", 5, 5)
+        shows(borin, "a chase", "#banner")
+        look(asha, "route")
+        tap(asha, "Dexterity + Athletics")
+        tap(asha, "Run on")
+        confirm(asha)
+        throw(asha, "the chase", 6, 6)
+        shows(gm, "Borin gets away")
+        shows(gm, "The fight is over")

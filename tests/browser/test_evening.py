@@ -176,6 +176,19 @@ def test_an_evening(tmp_path, device):
         throw(first, "Damage", 6)
         shows(gm, "Victory: Heroes")
 
+        # Spoils.
+        tap(gm, "Retire the fallen")
+        expect(first.locator("#cast .member")).to_have_count(2)
+        tap(gm, "Award XP", "Rewards")
+        confirm(gm)
+        tap(first, "Spend XP", "Experience")
+        first.get_by_label("Trait").select_option(label="Brawl +1: 10 XP")
+        confirm(first)
+        shows(gm, "Wren advances in Brawl")
+        tap(first, "Hand over", "Gear")
+        confirm(first)
+        shows(second, "Wren hands longsword to Moss")
+
         # Next week, from a new phone.
         new_phone = device(link, phone=True)
         tap(new_phone, "I am Player 1")
@@ -190,7 +203,7 @@ def test_an_evening(tmp_path, device):
             look(go(page, "Settings"), "settings")
             look(go(page, "Cast"), "cast")
             page.get_by_role("link", name="Wren").click()
-            shows(live(page), "Longsword", "#sheet")
+            shows(live(page), "Spent: 55", "#sheet")
             look(page, "sheet")
         assert len(re.findall(rb"/Type\s*/Page\b", new_phone.pdf(format="A4"))) == 1
 

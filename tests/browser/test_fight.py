@@ -126,6 +126,7 @@ def test_a_map_with_cover_an_interception_a_grapple_and_a_retreat(tmp_path, devi
         expect(gm.get_by_label("Asha, column 6, row 5")).to_be_visible()
 
         # Borin zooms in and drags his token. Then he takes a shot at the archer behind the low wall.
+        shows(borin, "Your turn", "#banner")
         press(borin.get_by_label("Zoom in"))
         touch_drag(borin, (0, 2), (1, 2))
         expect(gm.get_by_label("Borin, column 2, row 3")).to_be_visible()

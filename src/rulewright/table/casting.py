@@ -140,6 +140,16 @@ def set_values(tx: Transaction, command: commands.Set) -> None:
         character.reconcile()
 
 
+def retire(tx: Transaction, command: commands.Retire) -> None:
+    tx.require_ruler()
+    characters = list(map(tx.character, command.characters))
+    names = ", ".join(each.name for each in characters if not each.hidden)
+    with tx.deed(f"retires {names or 'the hidden'}", secret=not names):
+        for each in characters:
+            _withdraw(tx, each)
+            each.retired = True
+
+
 def _worded(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(str, value)) or "none"

@@ -103,6 +103,12 @@ class Set(Command, tag="set"):
     values: dict[str, Any]
 
 
+class Retire(Command, tag="retire"):
+    """Take characters out of play. They are kept, and can be brought back."""
+
+    characters: tuple[Id, ...]
+
+
 class Add(Command, tag="add"):
     """Add stock creatures, numbered."""
 

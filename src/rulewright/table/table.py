@@ -30,6 +30,7 @@ HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.Redo: corrections.redo,
     commands.Amend: corrections.amend,
     commands.Set: casting.set_values,
+    commands.Retire: casting.retire,
     commands.Add: casting.add,
     commands.Copy: casting.copy_character,
     commands.Create: casting.create,

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Budget, Choice, Option, Options, Picks, Plan, Play, Stage, World, picked
+from rulewright.engine import Budget, Choice, Option, Options, Picks, Plan, Play, Stage, World, fitted, picked
 from rulewright.games.bind.circumstances import Befalls
 from rulewright.games.bind.content import BOOK, Content
 from rulewright.games.bind.fighter import Fighter
@@ -186,6 +186,11 @@ class Advance(Deed, tag="advance"):
             who.traits = replace(who.traits, **{self.trait: level})
         who.hp = who.max_hp - wounds
         play.say(who, "{who} advances in {}.", self.trait.title())
+
+
+def advance(who: Fighter) -> Advance:
+    """Starting on something that they can afford, if there is anything."""
+    return fitted(Advance(who.id, ""), who.world)
 
 
 class AwardXP(Befalls, tag="award-xp"):

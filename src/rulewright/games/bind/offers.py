@@ -17,7 +17,7 @@ from rulewright.games.bind import (
     retreat,
     surprise,
 )
-from rulewright.games.bind.creation import Advance, AwardXP
+from rulewright.games.bind.creation import AwardXP, advance
 from rulewright.games.bind.defence import usual_defence
 from rulewright.games.bind.efforts import BRAWL
 from rulewright.games.bind.fighter import Fighter, company, everyone, friends
@@ -33,7 +33,7 @@ def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
         return [retreat.Retreat(who.id), retreat.TurnAndFight(who.id)]
     target = focus if focus in company(who) else usual_target(who)
     in_a_fight = _in_a_fight(who, target) if who.combat and target else ()
-    return [*in_a_fight, *_at_any_time(who, target), *([Pass(who.id)] if who.combat else [Advance(who.id)])]
+    return [*in_a_fight, *_at_any_time(who, target), *([Pass(who.id)] if who.combat else [advance(who)])]
 
 
 def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:

@@ -3,7 +3,7 @@
 from rulewright.engine import Action, Figure, Figures, Offers, Panel, Row, Rows, Text, World, derived, total
 from rulewright.games.bind import efforts, equipment
 from rulewright.games.bind.checks import Check
-from rulewright.games.bind.creation import Advance
+from rulewright.games.bind.creation import advance
 from rulewright.games.bind.damage import stacked
 from rulewright.games.bind.fighter import Fighter, company
 from rulewright.games.bind.gear import Armour, Bow, Item, Weapon
@@ -90,7 +90,7 @@ def sheet(who: Fighter) -> list[Panel]:
             [
                 *(Text(each) for each in about if each),
                 Figures(_figures(who)),
-                Offers([Advance(who.id)] if who.xp else []),
+                Offers([advance(who)] if who.xp else []),
             ],
         ),
         Panel(

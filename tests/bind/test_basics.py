@@ -12,7 +12,7 @@ from rulewright.games.bind import GAME, efforts
 from rulewright.games.bind.checks import CallCheck, Check, Contest
 from rulewright.games.bind.circumstances import Harm
 from rulewright.games.bind.content import BOOK
-from rulewright.games.bind.creation import Advance, AwardXP, build
+from rulewright.games.bind.creation import Advance, AwardXP
 from rulewright.games.bind.damage import stacked
 from rulewright.games.bind.equipment import ShedPack
 from rulewright.games.bind.melee import Attack, usual_weapon
@@ -97,7 +97,7 @@ def test_banding_halves_each_further_bonus_and_rounds_once():
     ],
 )
 def test_the_sample_heroes_cost_exactly_fifty_xp(name, picks):
-    plan = build(picks)
+    plan = GAME.plan(picks)
     assert (plan.problems, plan.budgets[0].spent) == ([], 50)
     assert (plan.character.hp, plan.character.fp, plan.character.load) == (7, 5, 4)
     assert (plan.character.traits, plan.character.kit) == (GAME.stock[name].traits, GAME.stock[name].kit)
@@ -113,11 +113,11 @@ def test_the_sample_heroes_cost_exactly_fifty_xp(name, picks):
     ],
 )
 def test_the_builder_names_what_is_wrong(picks, problem):
-    assert problem in build(picks).problems[0]
+    assert problem in GAME.plan(picks).problems[0]
 
 
 def test_a_random_character_spends_everything_and_is_usually_human():
-    plans = [build(random_picks(build, Random(seed))) for seed in range(40)]
+    plans = [GAME.plan(random_picks(GAME, Random(seed))) for seed in range(40)]
     assert {plan.budgets[0].spent for plan in plans} == {50}
     assert 27 <= sum(plan.character.race == "Human" for plan in plans) < 40
 

@@ -37,7 +37,13 @@ def test_the_view_has_the_contracts_shape_and_waits_for_odds(served):
         ("Borin’s player", False),
     ]
     view = served.client(1).view(odds="true")
-    assert view["characters"][0]["gauges"][0] == {"name": "HP", "value": 7, "maximum": 7, "field": "hp"}
+    assert view["characters"][0]["gauges"][0] == {
+        "name": "HP",
+        "value": 7,
+        "maximum": 7,
+        "field": "hp",
+        "rises": False,
+    }
     assert (view["fight"]["round"], view["questions"], view["waiting_for"]) == (1, [], ["Asha’s player"])
     assert view["offers"][0]["odds"]["verdicts"][0] == {
         "who": None,

@@ -2,19 +2,25 @@
 
 from rulewright.engine.actions import Act, Action, Options, by_name, fitted
 from rulewright.engine.builder import Budget, Choice, Picks, Plan, Stage, picked
+from rulewright.engine.claims import Claim
+from rulewright.engine.content import Content
 from rulewright.engine.entities import Ref, Value
 from rulewright.engine.events import Event, Heading, Tally, Told, tally
 from rulewright.engine.fields import Option, titled
 from rulewright.engine.fight import Fight, ready_to_fight, start_fight, without
-from rulewright.engine.game import Game, Reach, Scene, Switch
+from rulewright.engine.game import Game, Reach, Scene, Switch, Turn
 from rulewright.engine.modifiers import Modifiers, negated, total
+from rulewright.engine.odds import chances
 from rulewright.engine.panels import Figure, Figures, Offers, Panel, Row, Rows, Text, derived
+from rulewright.engine.plain import Listed, Problem
 from rulewright.engine.play import FAILURE, SUCCESS, TIE, Play, Result, Verdict, step
 from rulewright.engine.questions import Question, YesOrNo
 from rulewright.engine.quick import QuickCheck
 from rulewright.engine.readings import FACES, Hits, Reading
 from rulewright.engine.tactics import Tactic
-from rulewright.engine.world import Character, Count, Gauge, Name, Piece, Rating, Square, Words, World
+from rulewright.engine.timers import Timed, ticked
+from rulewright.engine.turns import EndTurn, InTurns, out_of_turn
+from rulewright.engine.world import Character, Count, Gauge, Name, Piece, Player, Rating, Square, Words, World
 
 __all__ = [
     "FACES",
@@ -26,7 +32,10 @@ __all__ = [
     "Budget",
     "Character",
     "Choice",
+    "Claim",
+    "Content",
     "Count",
+    "EndTurn",
     "Event",
     "Fight",
     "Figure",
@@ -35,6 +44,8 @@ __all__ = [
     "Gauge",
     "Heading",
     "Hits",
+    "InTurns",
+    "Listed",
     "Modifiers",
     "Name",
     "Offers",
@@ -45,6 +56,8 @@ __all__ = [
     "Piece",
     "Plan",
     "Play",
+    "Player",
+    "Problem",
     "Question",
     "QuickCheck",
     "Rating",
@@ -61,21 +74,26 @@ __all__ = [
     "Tactic",
     "Tally",
     "Text",
+    "Timed",
     "Told",
+    "Turn",
     "Value",
     "Verdict",
     "Words",
     "World",
     "YesOrNo",
     "by_name",
+    "chances",
     "derived",
     "fitted",
     "negated",
+    "out_of_turn",
     "picked",
     "ready_to_fight",
     "start_fight",
     "step",
     "tally",
+    "ticked",
     "titled",
     "total",
     "without",

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from msgspec.structs import replace
 
 from rulewright.engine.entities import Ref, Value
-from rulewright.engine.fields import Option, references
+from rulewright.engine.fields import Option, references, titled
 from rulewright.engine.play import Play, Result
 from rulewright.engine.world import Character, Square, World
 
@@ -30,8 +30,15 @@ class Action(Value):
     reveals: ClassVar[bool] = False
     """Brings any hidden character that it names into view. Otherwise naming one keeps it secret."""
 
+    bulk: ClassVar[bool] = False
+    """Throws dice by the hundred. The app rolls them unless the group opts in, and no odds are shown."""
+
     def label(self, world: World) -> str:
         raise NotImplementedError
+
+    def usage(self) -> str:
+        """What the lab counts it as."""
+        return titled(str(self.__struct_config__.tag).replace("-", " "))
 
     def is_main(self, world: World) -> bool:
         """For an action that is only sometimes worth the room."""

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rulewright.engine.entities import Value
 from rulewright.engine.fields import Option
-from rulewright.engine.world import Character
+from rulewright.engine.play import Play
+from rulewright.engine.sampling import Sample
+from rulewright.engine.world import Character, World
+
+if TYPE_CHECKING:
+    from rulewright.engine.game import Game
 
 Picks = Mapping[str, Any]
 
 
 class Choice(Value):
-    """One decision. A "ladder" is climbed rung by rung; each option's note is its cost."""
+    """One decision. A "menu" is a list folded up. A "ladder" is climbed by rungs, whose notes are costs."""
 
     key: str
     label: str
     value: Any
     options: Sequence[Option]
-    style: Literal["list", "ladder"] = "list"
+    style: Literal["list", "menu", "ladder"] = "list"
     favour: int = 1
     """How much a random character likes to climb this ladder."""
     weights: Sequence[int] = ()
@@ -33,6 +38,8 @@ class Stage(Value):
     title: str
     help: str
     choices: Sequence[Choice]
+    roll: Callable[[Play], Picks] | None = None
+    """The book's way of leaving this stage to the dice."""
 
 
 class Budget(Value):
@@ -50,7 +57,8 @@ class Plan(Value):
     character: Character
 
 
-Builder = Callable[[Picks], Plan]
+Builder = Callable[[World, Picks], Plan]
+"""The world is empty, and its own: add the character to it to read derived figures."""
 
 
 def picked(picks: Picks, key: str, allowed: Sequence[Any], default: Any, problems: list[str]) -> Any:
@@ -62,12 +70,19 @@ def picked(picks: Picks, key: str, allowed: Sequence[Any], default: Any, problem
     return default
 
 
-def random_picks(builder: Builder, rng: Random) -> dict[str, Any]:
-    """Stage by stage, choose from each list; then climb ladders until nothing more can be afforded."""
+def random_picks(game: "Game", rng: Random, switches: Mapping[str, str] = {}) -> dict[str, Any]:
+    """Stage by stage, roll or choose from each list; then climb ladders until no more can be afforded."""
     picks: dict[str, Any] = {}
+    rolled: set[str] = set()
     while True:
-        choices = [choice for stage in builder(picks).stages for choice in stage.choices]
-        if unmade := [each for each in choices if each.style == "list" and each.key not in picks]:
+        stages = game.plan(picks, switches).stages
+        if stage := next((each for each in stages if each.roll and each.title not in rolled), None):
+            assert stage.roll
+            rolled.add(stage.title)
+            picks |= stage.roll(Sample(World(game, switches=switches), rng))
+            continue
+        choices = [choice for stage in stages if not stage.roll for choice in stage.choices]
+        if unmade := [each for each in choices if each.style != "ladder" and each.key not in picks]:
             options, weights = unmade[0].options, unmade[0].weights
             open_to = [0 if each.barred else weights[n] if weights else 1 for n, each in enumerate(options)]
             picks[unmade[0].key] = rng.choices(options, open_to)[0].value

@@ -30,7 +30,7 @@ class Field(Value):
     help: str = ""
 
 
-def _unwrapped(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any]]:
+def unwrapped(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any]]:
     if isinstance(kind, inspect.Metadata):
         return kind.type, {**(kind.extra_json_schema or {}), **(kind.extra or {})}
     return kind, {}
@@ -40,14 +40,14 @@ def _unwrapped(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any]]:
 def _fields(struct: type[Struct]) -> tuple[tuple[str, inspect.Type, dict[str, Any]], ...]:
     described = inspect.type_info(struct)
     assert isinstance(described, inspect.StructType)
-    return tuple((field.name, *_unwrapped(field.type)) for field in described.fields)
+    return tuple((field.name, *unwrapped(field.type)) for field in described.fields)
 
 
 def _holds_reference(kind: inspect.Type, notes: Mapping[str, Any]) -> bool:
     if isinstance(kind, inspect.UnionType):
-        return any(_holds_reference(*_unwrapped(each)) for each in kind.types)
+        return any(_holds_reference(*unwrapped(each)) for each in kind.types)
     if isinstance(kind, inspect.VarTupleType):
-        return _holds_reference(*_unwrapped(kind.item_type))
+        return _holds_reference(*unwrapped(kind.item_type))
     return "ref" in notes
 
 
@@ -93,7 +93,7 @@ def form(
         elif named := _named_values(kind):
             yield Field(path, label, "choice", plain, named, **common)
         elif isinstance(kind, inspect.VarTupleType):
-            item = _unwrapped(kind.item_type)[0]
+            item = unwrapped(kind.item_type)[0]
             if named := _named_values(item):
                 yield Field(path, label, "several", plain, named, **common)
             elif isinstance(item, inspect.StrType):

@@ -9,9 +9,10 @@ from msgspec import Meta
 from rulewright.engine.actions import Action, Options, by_name
 from rulewright.engine.entities import Ref
 from rulewright.engine.events import Heading
+from rulewright.engine.fields import Option
 from rulewright.engine.grid import distance, face
 from rulewright.engine.play import Play
-from rulewright.engine.world import Character, Piece, World
+from rulewright.engine.world import Character, Piece, Words, World
 
 
 class Fight(Piece, kw_only=True):
@@ -20,11 +21,20 @@ class Fight(Piece, kw_only=True):
     secret: ClassVar[tuple[str, ...]] = ()
     """The game's fields that only the GM may know."""
 
+    actions: ClassVar[tuple[type[Action], ...]] = ()
+    steps: ClassVar[tuple[type[Action], ...]] = ()
+    """Those that come with this kind of fight, which a game need not list."""
+
     fighters: tuple[str, ...] = ()
     round: int = 0
     turn: str | None = None
     queue: tuple[str, ...] = ()
     """Those whose turns come next."""
+
+    @classmethod
+    def opener(cls, world: World) -> Action:
+        """The offer that starts one."""
+        return StartFight(ready_to_fight(world))
 
     @property
     def cast(self) -> list[Character]:
@@ -144,16 +154,22 @@ class JoinFight(DuringFight, tag="join-fight"):
     has_form, reveals = True, True
 
     who: Annotated[Ref, Meta(title="Who joins")]
+    side: Words = ""
 
     def label(self, world: World) -> str:
         return f"Bring {world.character(self.who).name} into the fight"
 
     def options(self, world: World) -> Options:
-        fighters = world.get(Fight, "fight").fighters
-        return {"who": by_name(each for each in world.cast if each.id not in fighters)}
+        fight, own = world.get(Fight, "fight"), world.character(self.who).side
+        others = [side for side in fight.standing_sides if side != own]
+        return {
+            "who": by_name(each for each in world.cast if each.id not in fight.fighters),
+            "side": [Option("", own), *(Option(side, side) for side in others)],
+        }
 
     def rule(self, play: Play) -> None:
         who = play.world.character(self.who)
+        who.side = self.side or who.side
         play.say(who, "{who} joins the fight.")
         play.world.get(Fight, "fight").admit(play, who)
 
@@ -180,7 +196,7 @@ FIGHT_ACTIONS = (StartFight, EndFight, JoinFight, LeaveFight)
 
 def fight_offers(world: World) -> list[Action]:
     if (fight := world.fight) is None:
-        return [StartFight(ready_to_fight(world))]
+        return [world.game.fight.opener(world)]
     outside = [each for each in world.cast if each.id not in fight.fighters]
     return [
         *(JoinFight(each.id) for each in outside[:1]),

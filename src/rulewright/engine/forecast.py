@@ -16,7 +16,7 @@ from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading
 from rulewright.engine.sampling import Sample
 from rulewright.engine.tape import Answered, Tape, Thrown, question_key, roll_key
-from rulewright.engine.world import Character, World
+from rulewright.engine.world import Character, Player, World
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class _Onward(Sample):
 
     def _throw(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         why: str,

@@ -1,8 +1,7 @@
 """What a game declares to the table, the command line and the test kit."""
 
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
@@ -10,12 +9,16 @@ from typing import Any
 import msgspec
 
 from rulewright.engine.actions import Action
-from rulewright.engine.builder import Builder
+from rulewright.engine.builder import Builder, Picks, Plan
+from rulewright.engine.claims import Claim
+from rulewright.engine.content import Content, merged
 from rulewright.engine.entities import Entity, Value
 from rulewright.engine.fight import FIGHT_ACTIONS, Fight
 from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Map, Terrain
 from rulewright.engine.panels import Panel
+from rulewright.engine.plain import Problems
 from rulewright.engine.quick import QuickCheck
+from rulewright.engine.sheets import LIKE, read_character, stock_name
 from rulewright.engine.tactics import Tactic
 from rulewright.engine.world import Character, Square, World
 from rulewright.errors import RulewrightError
@@ -31,7 +34,7 @@ class Switch(Value):
 
 
 class Scene(Value):
-    """A ready fight: names from the game's stock, each with the fields that differ."""
+    """A ready fight: names from the game's stock, each with what differs, written as in a character file."""
 
     name: str
     cast: Sequence[tuple[str, Mapping[str, Any]]]
@@ -45,6 +48,14 @@ class Reach(Value):
     action: Action
     cost: int
     provokes: tuple[str, ...] = ()
+
+
+class Turn(Value):
+    """A player's turn outside a fight, such as a pick in a draft."""
+
+    player: str
+    headline: str
+    usual: Action
 
 
 def _nothing(*_: Any) -> Any:
@@ -62,8 +73,8 @@ class Game:
     data_version: int = 1
     has_gm: bool = True
 
-    content: Any = None
-    """The book's figures, which rules read as `world.content`."""
+    content: Content = field(default_factory=Content)
+    """The book's figures and stock, which rules read as `world.content`."""
     switches: Sequence[Switch] = ()
 
     character: type[Character]
@@ -81,14 +92,15 @@ class Game:
     reach: Callable[[Any], Mapping[Square, Reach]] = lambda _: {}
     sheet: Callable[[Any], Sequence[Panel]] = _nothing
     panels: Callable[[World], Sequence[Panel]] = _nothing
+    turn: Callable[[World], Turn | None] = lambda _: None
     builder: Builder
 
     tactics: Sequence[Tactic]
     """The first is the default."""
-    stock: Mapping[str, Character]
     scenes: Sequence[Scene]
-    """The first is the demo. Between them, the test kit must be able to reach every action."""
+    """The demo, then a duel small enough to solve, then any that the kit needs to reach every action."""
     quick_checks: Sequence[type[QuickCheck]] = ()
+    claims: Callable[[World], Iterable[Claim]] = _nothing
 
     unit: str = "square"
     terrains: Sequence[Terrain] = field(default=(OPEN, WALL, DIFFICULT))
@@ -99,7 +111,50 @@ class Game:
 
     @cached_property
     def commands(self) -> tuple[type[Action], ...]:
-        return *self.actions, *FIGHT_ACTIONS
+        return *self.actions, *self.fight.actions, *FIGHT_ACTIONS
+
+    @cached_property
+    def all_steps(self) -> tuple[type[Action], ...]:
+        return *self.steps, *self.fight.steps
+
+    @cached_property
+    def packs(self) -> tuple[str, ...]:
+        """The changes to the book's figures that are in force, each as JSON."""
+        return ()
+
+    @cached_property
+    def unamended(self) -> "Game":
+        return self
+
+    def with_packs(self, packs: Sequence[str]) -> "Game":
+        """The game under these changes, in order, and no others. Raises `Problems`."""
+        book = self.unamended
+        if not packs:
+            return book
+        changed = reduce(merged, map(msgspec.json.decode, packs), dict(book.content.figures))
+        game = replace(book, content=book.content.of(changed))
+        game.__dict__.update(packs=tuple(packs), unamended=book)
+        return game
+
+    @cached_property
+    def stock(self) -> Mapping[str, Character]:
+        """Raises `Problems`."""
+        made, problems = {}, []
+        for name in self.content.stock:
+            try:
+                made[name] = read_character(self, {LIKE: name}, f"stock.{name}")
+            except Problems as found:
+                problems += found.problems
+        if problems:
+            raise Problems(problems)
+        return made
+
+    def plan(self, picks: Picks, switches: Mapping[str, str] = {}) -> Plan:
+        """Where a character in the making stands."""
+        world = World(self, switches=switches)
+        plan = self.builder(world, picks)
+        (plan.character if plan.character.id in world else world.add(plan.character)).freshen()
+        return plan
 
     @cached_property
     def any_entity(self) -> Any:
@@ -107,7 +162,7 @@ class Game:
 
     @cached_property
     def _action_by_tag(self) -> dict[object, type[Action]]:
-        return {kind.__struct_config__.tag: kind for kind in (*self.commands, *self.steps)}
+        return {kind.__struct_config__.tag: kind for kind in (*self.commands, *self.all_steps)}
 
     def read_action(self, plain: Mapping[str, Any]) -> Action:
         """Raises `msgspec.ValidationError`."""
@@ -134,18 +189,17 @@ class Game:
         raise RulewrightError(f"{self.name} has no tactic {name!r}. It has: {known}.")
 
     def from_stock(self, stock: str, /, **fields: Any) -> Character:
-        for name, character in self.stock.items():
-            if name.casefold() == stock.casefold():
-                return msgspec.structs.replace(copy(character), **{"stock": name, **fields})
-        raise RulewrightError(f"{self.name} has no {stock!r} in stock. It has: {', '.join(self.stock)}.")
+        return msgspec.structs.replace(self.stock[stock_name(self.content, stock)], **fields)
 
     def stage(self, scene: Scene, *, with_map: bool = False, switches: Mapping[str, str] = {}) -> World:
         """A scene's cast, ready for its fight to start. Ids follow from names: "goblin-1"."""
         world = World(self, switches=switches)
         for place, (stock, fields) in enumerate(scene.cast):
-            id = fields.get("name", stock).lower().replace(" ", "-")
-            square = {} if with_map else {"at": None}
-            world.add(self.from_stock(stock, **{"id": id, "place": place, **fields, **square}))
+            sheet = {LIKE: stock, **fields} if stock else fields
+            character = read_character(self, sheet, f"cast[{place + 1}]")
+            character.id = character.id or character.name.lower().replace(" ", "-")
+            character.place, character.at = place, character.at if with_map else None
+            world.add(character)
         if with_map:
             world.add(Map(id="map", rows=scene.rows or (OPEN.code * 10,) * 8))
         world.commit()

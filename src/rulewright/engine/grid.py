@@ -142,12 +142,12 @@ class Map(Piece, kw_only=True, tag="map"):
         width, height = self.size
         friends = [each.at for each in self.occupants().values() if each.side == character.side]
         end = width // 4 if character.pc else width * 3 // 4, height // 2
-        spot = near or next(filter(None, friends), end)
+        goal = near or next(filter(None, friends), end)
         taken = self.occupants()
         squares = product(range(width), range(height))
         free = [each for each in squares if each not in taken and self.terrain(each).cost is not None]
-        character.at = min(free, key=lambda at: (apart(at, spot), abs(at[0] - spot[0])), default=None)
-        character.facing = (1, 0) if spot[0] < width // 2 else (-1, 0)
+        character.at = min(free, key=lambda at: (apart(at, goal), abs(at[0] - goal[0])), default=None)
+        character.facing = (1, 0) if goal[0] < width // 2 else (-1, 0)
 
 
 def distance(one: Character, other: Character) -> int:
@@ -155,6 +155,18 @@ def distance(one: Character, other: Character) -> int:
     if one.at and other.at:
         return apart(one.at, other.at)
     return abs(one.line - other.line) or 1
+
+
+def spot(who: Character) -> Square:
+    """Their square. With no map, the line is a map of one row."""
+    return who.at or (who.line, 0)
+
+
+def put(who: Character, square: Square) -> None:
+    if who.at:
+        who.at = square
+    else:
+        who.line = square[0]
 
 
 def face(who: Character, other: Character) -> None:

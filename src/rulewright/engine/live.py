@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from rulewright.engine.actions import Action
 from rulewright.engine.entities import Value
 from rulewright.engine.events import Event, Tally
 from rulewright.engine.modifiers import Extra
@@ -14,7 +15,7 @@ from rulewright.engine.play import Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading, Total
 from rulewright.engine.tape import Answered, Entry, Key, Tape, Thrown, question_key, roll_key
-from rulewright.engine.world import Character, World, id_of
+from rulewright.engine.world import Character, Player, World, id_of
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -52,6 +53,8 @@ class AnswerNeed(Struct, frozen=True):
     sealed: bool
     past: Tape
     """What the rule has used so far, less sealed answers: all that its options' odds may know."""
+    groups: tuple[str, ...]
+    outlooks: tuple[Action | None, ...]
 
     def answered(self, index: int, *, by_hand: bool) -> Answered:
         return Answered(self.key, self.text, self.options[index][0], by_hand)
@@ -123,7 +126,7 @@ class Live(Play):
 
     def _throw(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         why: str,
@@ -185,6 +188,8 @@ class Live(Play):
                 question.may_stand,
                 self._sealed_past is not None,
                 tuple(self.used.values()) if self._sealed_past is None else self._sealed_past,
+                tuple(map(question.group, options)),
+                tuple(map(question.outlook, options)),
             )
             if (entry := self._hands.answer(need, question)) is None:
                 raise Waiting(need)

@@ -12,7 +12,7 @@ from rulewright.engine.play import Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading, ways
 from rulewright.engine.tape import Answered, Key, Tape, Thrown, question_key, roll_key
-from rulewright.engine.world import Character, World
+from rulewright.engine.world import Character, Player, World
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -113,7 +113,7 @@ class Odds(Play):
 
     def _throw(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         why: str,
@@ -142,7 +142,7 @@ class Odds(Play):
         if question.who:
             self.involved[question.who.id] = None
             if question.routine and question.who.id not in self.assumed:
-                self.assumed[question.who.id] = question.label(answer)
+                self.assumed[question.who.id] = question.label(answer).partition("\n")[0]
         return answer
 
     def _merged(self, rule: Callable[[], T], *, decided_only: bool = False) -> T:

@@ -48,6 +48,8 @@ Block = Text | Figures | Rows | Offers
 class Panel(Value):
     title: str
     blocks: Sequence[Block]
+    urgent: bool = False
+    """The table is waiting on it, so it goes above the buttons."""
 
     def actions(self) -> list[Action]:
         found: list[Action] = []

@@ -9,7 +9,7 @@ from rulewright.engine.events import Event, Told
 from rulewright.engine.modifiers import Extra, Modifiers
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import TOTAL, Reading
-from rulewright.engine.world import Character, World
+from rulewright.engine.world import Character, Player, World
 
 if TYPE_CHECKING:
     from rulewright.engine.actions import Action
@@ -48,12 +48,13 @@ class Play:
         self.extras = extras
         self.secret = secret
         self.queued: list[Action] = []
+        self.assigned: dict[str, str] = {}
         self._attempts: tuple[int, ...] = ()
 
     @overload
     def roll(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         *,
@@ -65,7 +66,7 @@ class Play:
     @overload
     def roll(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         *,
@@ -77,7 +78,7 @@ class Play:
 
     def roll(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         *,
@@ -91,7 +92,7 @@ class Play:
 
     def _throw(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         why: str,
@@ -144,14 +145,19 @@ class Play:
             return ()
         return tuple((each.name or "Extra", each.value) for each in self.extras if each.who == who.id)
 
-    def spawn(self, parent: Entity, child: E) -> E:
-        """Add an entity. Its id follows from its parent's, so a rerun gives the same one."""
-        number = 1
-        while f"{parent.id}-{number}" in self.world:
+    def spawn(self, parent: Entity | str, child: E) -> E:
+        """Add an entity. Its id follows from its parent's, or from a word, so a rerun gives the same one."""
+        stem, number = parent if isinstance(parent, str) else parent.id, 1
+        while f"{stem}-{number}" in self.world:
             number += 1
         child.__dict__.pop("world", None)
-        child.id = f"{parent.id}-{number}"
+        child.id = f"{stem}-{number}"
         return self.world.add(child)
+
+    def assign(self, character: Character, player: Player) -> None:
+        """From now on, this player runs the character."""
+        character.pc = True
+        self.assigned[character.id] = player.id
 
     def _step(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
         return rule(self, *args, **named)

@@ -1,11 +1,14 @@
 """Choices that a rule cannot go on without."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
 from rulewright.engine.world import Character
+
+if TYPE_CHECKING:
+    from rulewright.engine.actions import Action
 
 T = TypeVar("T")
 
@@ -39,7 +42,23 @@ class Question(Struct, Generic[T]):
         raise NotImplementedError
 
     def label(self, option: T) -> str:
+        """A second line is shown smaller."""
         return str(option)
+
+    def group(self, option: T) -> str:
+        """The heading that a page folds this option away under, if any."""
+        return ""
+
+    def outlook(self, option: T) -> "Action | None":
+        """One of the game's steps, whose odds stand for this option's.
+
+        If no option has one, each shows the odds of the whole action, given that answer.
+        """
+        return None
+
+    def usage(self, option: T) -> str:
+        """What the lab counts this answer as, in a game whose fighters act by answering."""
+        return ""
 
     def usual(self) -> T:
         """The default tactic's answer."""

@@ -1,6 +1,6 @@
 """Finding the installed games."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
 
@@ -24,8 +24,9 @@ def default_game_id() -> str:
     return min(id for id, entry in _entry_points().items() if entry.dist and entry.dist.name == "rulewright")
 
 
-def load_game(id: str) -> "Game":
+@lru_cache(maxsize=64)
+def load_game(id: str, packs: tuple[str, ...] = ()) -> "Game":
     if id not in _entry_points():
         raise RulewrightError(f"No game {id!r} is installed. Choose from: {', '.join(game_ids())}.")
     game: Game = _entry_points()[id].load()
-    return game
+    return game.with_packs(packs)

@@ -11,7 +11,7 @@ from rulewright.engine.play import Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading
 from rulewright.engine.tactics import Tactic
-from rulewright.engine.world import Character, World
+from rulewright.engine.world import Character, Player, World
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class Sample(Play):
 
     def _throw(
         self,
-        who: Character | None,
+        who: Character | Player | None,
         count: int,
         sides: int,
         why: str,

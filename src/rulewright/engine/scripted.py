@@ -1,7 +1,7 @@
 """A live driver with the dice and answers given beforehand: for `--dice` and for tests."""
 
 from collections.abc import Sequence
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import Any
 
 from rulewright.engine.live import AnswerNeed, DiceNeed, plain
@@ -13,7 +13,13 @@ from rulewright.errors import RulewrightError
 class Script:
     """Hands that give out faces in order (random ones, if there are none), and answers by `why`."""
 
-    def __init__(self, faces: Sequence[int] | None, answers: dict[str, list[Any]] | None = None) -> None:
+    def __init__(
+        self,
+        faces: Sequence[int] | None,
+        answers: dict[str, list[Any]] | None = None,
+        rng: Random | None = None,
+    ) -> None:
+        self._rng = rng or SystemRandom()
         self.faces = None if faces is None else list(faces)
         self.answers = answers or {}
         self.thrown: list[int] = []
@@ -21,7 +27,7 @@ class Script:
 
     def dice(self, need: DiceNeed) -> Thrown:
         if self.faces is None:
-            faces = [SystemRandom().randint(1, need.sides) for _ in range(need.count)]
+            faces = [self._rng.randint(1, need.sides) for _ in range(need.count)]
         else:
             faces, self.faces = self.faces[: need.count], self.faces[need.count :]
         if len(faces) < need.count:

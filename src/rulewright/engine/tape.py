@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rulewright.engine.entities import Value
 from rulewright.engine.questions import Question
-from rulewright.engine.world import Character, id_of
+from rulewright.engine.world import Character, Player, id_of
 
 
 class Key(Value, array_like=True):
@@ -16,7 +16,9 @@ class Key(Value, array_like=True):
     repeat: tuple[int, ...]
 
 
-def roll_key(who: Character | None, why: str, against: Character | None, repeat: tuple[int, ...]) -> Key:
+def roll_key(
+    who: Character | Player | None, why: str, against: Character | None, repeat: tuple[int, ...]
+) -> Key:
     return Key(id_of(who), why, id_of(against), repeat)
 
 

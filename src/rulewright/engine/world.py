@@ -26,9 +26,18 @@ class Gauge(Value):
 
     name: str
     value: int
-    maximum: int
+    maximum: int | None
     field: str = ""
     """The character's field that holds the value, if the GM can simply set it."""
+    rises: bool = False
+    """It counts harm, such as wounds, so that less is better."""
+
+
+class Player(Value):
+    """A person at the table, for a game whose rules speak of players as well as characters."""
+
+    id: str
+    name: str
 
 
 class Piece(Entity):
@@ -75,6 +84,16 @@ class Character(Piece, kw_only=True):
     def conditions(self) -> Sequence[str]:
         return ()
 
+    def problems(self) -> Iterable[str]:
+        """What is wrong with these values that types cannot say. Files and decrees must have none."""
+        return ()
+
+    def freshen(self) -> None:
+        """Make a new character ready to play: by default, with full gauges."""
+        for gauge in self.gauges():
+            if gauge.field and gauge.maximum is not None and not gauge.rises:
+                setattr(self, gauge.field, gauge.maximum)
+
     def reconcile(self) -> None:
         """The GM has set some values by hand. End whatever they now rule out."""
 
@@ -86,8 +105,8 @@ class Character(Piece, kw_only=True):
         return type(self)(**fields)
 
 
-def id_of(character: Character | None) -> str | None:
-    return character.id if character else None
+def id_of(who: Character | Player | None) -> str | None:
+    return who.id if who else None
 
 
 def _in_table_order(character: Character) -> tuple[object, ...]:
@@ -98,9 +117,16 @@ def _in_table_order(character: Character) -> tuple[object, ...]:
 class World(Entities):
     """One game's state."""
 
-    def __init__(self, game: "Game", entities: Iterable[Entity] = (), switches: Mapping[str, str] = {}):
+    def __init__(
+        self,
+        game: "Game",
+        entities: Iterable[Entity] = (),
+        switches: Mapping[str, str] = {},
+        players: tuple[Player, ...] = (),
+    ) -> None:
         super().__init__(entities)
         self.game = game
+        self.players = players
         self.switches = game.settle_switches(switches)
         self.content: Any = game.content
 
@@ -122,4 +148,4 @@ class World(Entities):
         return self.get(Character, id)
 
     def copy(self) -> "World":
-        return World(self.game, map(copy, self), self.switches)
+        return World(self.game, map(copy, self), self.switches, self.players)

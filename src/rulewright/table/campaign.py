@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rulewright.engine import Character, Fight, Game, World
+from rulewright.engine import Action, Character, Fight, Game, Player, World
+from rulewright.engine.actions import actor_of
 from rulewright.engine.entities import Change, Entities, Entity
+from rulewright.engine.fields import references
+from rulewright.engine.fight import DuringFight
 from rulewright.engine.live import Line, Need
 from rulewright.engine.registry import load_game
 from rulewright.errors import RulewrightError
@@ -42,11 +45,15 @@ class Campaign:
         self.id = store.path.stem
         self.store = store
         self.records = Entities(store.load("records", Record))
-        self.game = game or load_game(self.settings.game)
+        packs = tuple(each.changes for each in self.settings.packs)
+        self.game = game.with_packs(packs) if game else load_game(self.settings.game, packs)
         if self.settings.data_version > self.game.data_version:
             raise RulewrightError(f"A newer {self.game.name} saved it. Upgrade to open it.")
         self.world = World(
-            self.game, store.load("entities", self.game.any_entity), dict(self.settings.switches)
+            self.game,
+            store.load("entities", self.game.any_entity),
+            dict(self.settings.switches),
+            self.players,
         )
         self.progress: dict[str, Progress] = {}
         self.rng: Random = SystemRandom()
@@ -62,12 +69,20 @@ class Campaign:
         return sorted(self.records.all(Seat), key=lambda seat: seat.place)
 
     @property
+    def players(self) -> tuple[Player, ...]:
+        return tuple(Player(seat.id, seat.name) for seat in self.seats if seat.role == "player")
+
+    @property
     def host(self) -> Seat:
         return self.records.get(Seat, "host")
 
     @property
     def open_actions(self) -> list[OpenAction]:
         return sorted(self.records.all(OpenAction), key=lambda each: each.order)
+
+    def play_by(self, game: Game) -> None:
+        """The same game, under other packs."""
+        self.game, self.world.game, self.world.content = game, game, game.content
 
     def seat(self, id: str) -> Seat:
         if not (seat := self.records.find(Seat, id)):
@@ -83,8 +98,8 @@ class Campaign:
         return self.records.find(Dossier, character) or Dossier(id=character)
 
     def runner(self, character: str | None) -> Seat:
-        """The seat that decides for a character: its player's, or else the host's."""
-        return self.records.find(Seat, self.dossier(character or "").seat) or self.host
+        """The seat that decides for a character or a player: that player's, or else the host's."""
+        return self.records.find(Seat, self.dossier(character or "").seat or character) or self.host
 
     def may_rule(self, seat: Seat) -> bool:
         """Whether the seat may overrule the book: the GM, or with no GM, anyone who plays."""
@@ -109,7 +124,7 @@ class Campaign:
         return copy(entity)
 
     def masked(self, world: World) -> World:
-        return World(self.game, filter(None, map(self.public_face, world)), world.switches)
+        return World(self.game, filter(None, map(self.public_face, world)), world.switches, world.players)
 
     def visible_open(self, seat: Seat) -> list[OpenAction]:
         return [
@@ -122,9 +137,21 @@ class Campaign:
         """All that is being waited for, as far as this seat knows."""
         return [wait for each in self.visible_open(seat) for wait in self.progress[each.id].waits]
 
-    def busy(self, seat: Seat) -> frozenset[str]:
+    def busy(self, seat: Seat, *, upkeep: bool = True) -> frozenset[str]:
         """The entities that open actions involve."""
-        return frozenset().union(*(self.progress[each.id].involved for each in self.visible_open(seat)))
+        counted = [each for each in self.visible_open(seat) if upkeep or not each.run.upkeep]
+        return frozenset().union(*(self.progress[each.id].involved for each in counted))
+
+    def holds_up(self, seat: Seat, action: Action) -> bool:
+        """Whether it must wait for an open action: it names someone involved, or moves a held fight on.
+
+        The fight's own steps never stop the table from ending it, or from changing who is in it.
+        """
+        busy = self.busy(seat, upkeep=not isinstance(action, DuringFight))
+        fight = self.sight(seat).fight if "fight" in busy else None
+        if fight and (isinstance(action, DuringFight) or actor_of(action) in fight.fighters):
+            return True
+        return not busy.isdisjoint(references(action))
 
     def sight(self, seat: Seat) -> World:
         """The world as the seat may see it, with open actions' changes so far. Treat it as read-only."""

@@ -6,12 +6,13 @@ from typing import Any
 
 import msgspec
 
-from rulewright.engine import Character, Play
+from rulewright.engine import Character, Play, World
 from rulewright.engine.actions import invalid
 from rulewright.engine.builder import random_picks
 from rulewright.engine.fields import Field, form, reference_fields
 from rulewright.engine.fight import StartFight, ready_to_fight
-from rulewright.engine.live import plain
+from rulewright.engine.live import Live, plain
+from rulewright.engine.scripted import Script
 from rulewright.errors import RulewrightError
 from rulewright.table import commands
 from rulewright.table.campaign import Campaign
@@ -81,9 +82,8 @@ def copy_character(tx: Transaction, command: commands.Copy) -> None:
 
 def create(tx: Transaction, command: commands.Create) -> None:
     campaign = tx.campaign
-    plan = campaign.game.builder(
-        random_picks(campaign.game.builder, campaign.rng) if command.random else command.picks
-    )
+    picks = random_picks(campaign.game, campaign.rng, tx.world.switches) if command.random else command.picks
+    plan = campaign.game.plan(picks, tx.world.switches)
     if plan.problems:
         raise Refusal(" ".join(plan.problems))
     if (
@@ -97,6 +97,17 @@ def create(tx: Transaction, command: commands.Create) -> None:
             tx.dossier(character.id).seat = tx.seat.id
             character.place = tx.seat.place
     tx.reply["character"] = character.id
+
+
+def roll_stage(tx: Transaction, command: commands.RollStage) -> None:
+    game, switches = tx.campaign.game, tx.world.switches
+    stages = dict(enumerate(game.plan(command.picks, switches).stages))
+    if not ((stage := stages.get(command.stage)) and stage.roll):
+        raise Refusal("That stage of the builder has nothing to roll.")
+    play = Live(World(game, switches=switches), Script(None, rng=tx.campaign.rng))
+    tx.reply["picks"] = plain(stage.roll(play))
+    play.say(None, "{} rolls for a new character: {}.", tx.seat.name, stage.title)
+    tx.log_lines(play.lines, Run("", tx.seat.id), None)
 
 
 def settable(character: Character) -> list[Field]:
@@ -113,6 +124,8 @@ def set_values(tx: Transaction, command: commands.Set) -> None:
         raise Refusal("With no GM, nobody is hidden.")
     changed = {path: value for path, value in command.values.items() if value != plain(fields[path].value)}
     after = edited(character, changed)
+    if problems := list(World(tx.campaign.game, switches=tx.world.switches).add(copy(after)).problems()):
+        raise Refusal(" ".join(problems))
 
     secret = (character.hidden and after.hidden) or (
         tx.campaign.is_concealed(character) and not changed.keys() & {"hidden", "retired"}

@@ -130,6 +130,13 @@ class Create(Command, tag="create"):
     random: bool = False
 
 
+class RollStage(Command, tag="roll-stage"):
+    """Leave one stage of the builder to the dice, in the open. The reply holds the picks that it makes."""
+
+    stage: int
+    picks: dict[str, Any] = {}
+
+
 class Assign(Command, tag="assign"):
     """Give a character to a seat, or to none."""
 
@@ -182,6 +189,7 @@ class Configure(Command, tag="configure"):
 
     name: Name | None = None
     conceal: bool | None = None
+    bulk_by_hand: bool | None = None
     switches: dict[str, str] = {}
 
 

@@ -13,7 +13,7 @@ from rulewright.table.deeds import restore
 from rulewright.table.playing import cancel, may_cancel, typed
 from rulewright.table.records import OpenAction, Run, Seat
 from rulewright.table.refusals import Malformed, NotYours, Refusal
-from rulewright.table.running import abandon, close, start, stored_action
+from rulewright.table.running import abandon, reopen, start, stored_action
 from rulewright.table.store import StoredDeed, text
 from rulewright.table.transaction import Transaction, digest
 
@@ -63,9 +63,8 @@ def undoable(campaign: Campaign, seat: Seat) -> Undoable:
 def _take_back(tx: Transaction, deeds: list[StoredDeed]) -> None:
     for record in tx.campaign.open_actions:
         if record.run.seat is None:
-            tx.log_lines(tx.campaign.progress[record.id].lines, record.run, 0)
+            abandon(tx, record)
             tx.spare_runs.append(record.run)
-            close(tx, record.id)
     for each in reversed(deeds):
         restore(tx.world, each.deed, forwards=False)
 
@@ -89,7 +88,9 @@ def undo(tx: Transaction, command: commands.Undo) -> None:
     ):
         raise NotYours("Only the GM can take that back now.")
     _take_back(tx, target.move)
-    tx.spare_runs = []
+    if undone := target.move[0].deed.run:
+        tx.spare_runs = []
+        reopen(tx, undone)
     store.mark(target.move, "undone")
     label, secret = _label(target.move)
     tx.announce(f"{tx.seat.name} undoes: {label}.", secret=secret)
@@ -127,11 +128,9 @@ def amendable(campaign: Campaign, seat: Seat) -> list[Amendable]:
     """The open action, or else each action of the last move that a seat began or that rolled."""
     if begun := [each for each in campaign.visible_open(seat) if _begun_by_hand(each) or each.run.tape]:
         record = begun[-1]
-        return [
-            Amendable(
-                campaign.progress[record.id].label, digest(record.id, record.run), record.run, record, []
-            )
-        ]
+        throws = [each for each in record.run.tape if isinstance(each, Thrown)]
+        seen = digest(record.id, record.run.action, record.run.extras, throws)
+        return [Amendable(campaign.progress[record.id].label, seen, record.run, record, [])]
     move = campaign.store.last_move()
     return [
         Amendable(each.deed.label, digest(each.deed.label, run), run, None, move[index:])

@@ -17,9 +17,10 @@ def set_scene(table: Table, scene: Scene, *, with_map: bool = False) -> dict[str
     with table.transaction(table.host, scene.name) as tx:
         for entity in staged:
             table.world.add(copy(entity))
-        for character in table.world.cast:
-            if character.pc:
-                tx.dossier(character.id).seat = add_seat(tx, f"{character.name}’s player", "player").id
+        for number, character in enumerate(each for each in table.world.cast if each.pc):
+            name = f"{character.name[:50]}’s player"
+            seat = add_seat(tx, name, "player") if number or table.game.has_gm else table.host
+            seat.name, tx.dossier(character.id).seat = name, seat.id
         tokens = {seat.id: give_key(seat) for seat in table.seats}
         start(tx, Run(text(StartFight(ready_to_fight(table.world)))))
     with table.transaction(table.host):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from rulewright.engine import Game, World
+from rulewright.engine import Game, Player, World
 from rulewright.engine.actions import invalid
 from rulewright.engine.forecast import Forecast, forecast
 from rulewright.engine.modifiers import Extra
@@ -20,17 +20,20 @@ logger = logging.getLogger(__name__)
 
 class Snapshot(NamedTuple):
     game: str
+    packs: tuple[str, ...]
     switches: tuple[tuple[str, str], ...]
+    players: tuple[Player, ...]
     entities: bytes
 
     @classmethod
     def of(cls, world: World) -> "Snapshot":
-        return cls(
-            world.game.id, tuple(world.switches.items()), json.encode(sorted(world, key=lambda each: each.id))
-        )
+        entities = json.encode(sorted(world, key=lambda each: each.id))
+        return cls(world.game.id, world.game.packs, tuple(world.switches.items()), world.players, entities)
 
-    def world(self, game: Game) -> World:
-        return World(game, json.decode(self.entities, type=list[game.any_entity]), dict(self.switches))  # type: ignore[name-defined]
+    def world(self, game: Game | None = None) -> World:
+        game = game or load_game(self.game, self.packs)
+        entities = json.decode(self.entities, type=list[game.any_entity])  # type: ignore[name-defined]
+        return World(game, entities, dict(self.switches), self.players)
 
 
 class OddsRequest(NamedTuple):
@@ -44,7 +47,7 @@ class OddsRequest(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _world(snapshot: Snapshot) -> World:
-    return snapshot.world(load_game(snapshot.game))
+    return snapshot.world()
 
 
 def work_out(request: OddsRequest, game: Game | None = None) -> Forecast | None:

@@ -18,8 +18,11 @@ def app_dice(need: DiceNeed, rng: Random) -> Thrown:
 class TableHands:
     """`by_tactic` names one question that the default tactic answers, whoever's it is."""
 
-    def __init__(self, campaign: Campaign, run: Run, by_tactic: Key | None = None) -> None:
+    def __init__(
+        self, campaign: Campaign, run: Run, by_tactic: Key | None = None, *, bulk: bool = False
+    ) -> None:
         self._campaign, self._run, self._by_tactic = campaign, run, by_tactic
+        self._by_app = bulk and not campaign.settings.bulk_by_hand
 
     def seat_for(self, need: Need) -> Seat:
         """Nobody's dice, and all of a secret action, fall to whoever began it."""
@@ -31,8 +34,8 @@ class TableHands:
         return campaign.runner(need.key.who)
 
     def dice(self, need: DiceNeed) -> Thrown | None:
-        delegated = self._campaign.dossier(need.key.who or "").tactic
-        return None if self.seat_for(need).own_dice and not delegated else app_dice(need, self._campaign.rng)
+        by_app = self._by_app or self._campaign.dossier(need.key.who or "").tactic
+        return None if self.seat_for(need).own_dice and not by_app else app_dice(need, self._campaign.rng)
 
     def answer(self, need: AnswerNeed, question: Question[Any]) -> Answered | None:
         campaign, seat, who = self._campaign, self.seat_for(need), question.who

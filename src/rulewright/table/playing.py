@@ -10,8 +10,7 @@ from rulewright.engine import Action, World
 from rulewright.engine.actions import actor_of, invalid
 from rulewright.engine.entities import Entity
 from rulewright.engine.fields import references
-from rulewright.engine.fight import DuringFight
-from rulewright.engine.live import AnswerNeed, DiceNeed
+from rulewright.engine.live import AnswerNeed, DiceNeed, plain
 from rulewright.engine.tape import Entry as TapeEntry
 from rulewright.engine.tape import Thrown
 from rulewright.table import commands
@@ -21,7 +20,7 @@ from rulewright.table.hands import app_dice
 from rulewright.table.log import Entry
 from rulewright.table.records import OpenAction, Run, Standing
 from rulewright.table.refusals import Busy, Malformed, NotYours, Refusal
-from rulewright.table.running import abandon, moment, start, titled
+from rulewright.table.running import abandon, moment, reopen, start, titled
 from rulewright.table.store import text
 from rulewright.table.transaction import Transaction
 
@@ -59,14 +58,6 @@ def offered_in(world: World, action: Action) -> str:
     return moment((world.find(Entity, actor_of(action)), world.fight))
 
 
-def is_held_up(action: Action, world: World, busy: frozenset[str]) -> bool:
-    """Whether it must wait for an open action: it names someone involved, or would move a held fight on."""
-    fight = world.fight if "fight" in busy else None
-    if fight and (isinstance(action, DuringFight) or actor_of(action) in fight.fighters):
-        return True
-    return not busy.isdisjoint(references(action))
-
-
 def act(tx: Transaction, command: commands.Do) -> None:
     campaign, actor = tx.campaign, None
     try:
@@ -89,7 +80,7 @@ def act(tx: Transaction, command: commands.Do) -> None:
         raise NotYours("With no GM, everything is done in the open.")
 
     sight = campaign.sight(tx.seat)
-    if is_held_up(action, sight, campaign.busy(tx.seat)):
+    if campaign.holds_up(tx.seat, action):
         raise Busy
     if command.seen and command.seen != offered_in(sight, action):
         raise Refusal("Play has moved on since that was offered. Look again.")
@@ -100,6 +91,10 @@ def act(tx: Transaction, command: commands.Do) -> None:
         if not command.allow:
             raise Refusal(reason)
         tx.announce(f"{tx.seat.name} allows what the book bars. {titled(campaign, action)}.", secret=secret)
+    turn = campaign.game.turn(tx.world)
+    whose = actor or (turn.player if turn and type(turn.usual) is type(action) else None)
+    if whose and not campaign.game.has_gm and (runner := campaign.runner(whose)) is not tx.seat:
+        tx.announce(f"{tx.seat.name} acts for {runner.name}.")
     if actor and not secret:
         tx.seat.last_action = text(action)
     _begin(tx, Run(text(action), tx.seat.id, tuple(each for each in command.extras if each.value), secret))
@@ -191,7 +186,10 @@ def auto(tx: Transaction, command: commands.Auto) -> None:
         if character.id not in busy and (command.anyone or campaign.runner(character.id) is tx.seat):
             _begin(tx, Run(text(campaign.game.tactic().act(character)), tx.seat.id))
             return
-    raise Refusal("There is nothing for this seat to decide just now.")
+    turn = None if campaign.waits(tx.seat) else campaign.game.turn(tx.world)
+    if not (turn and (command.anyone or campaign.runner(turn.player) is tx.seat)):
+        raise Refusal("There is nothing for this seat to decide just now.")
+    act(tx, commands.Do(action=plain(turn.usual)))
 
 
 def cancel(tx: Transaction, command: commands.Cancel) -> None:
@@ -201,6 +199,7 @@ def cancel(tx: Transaction, command: commands.Cancel) -> None:
     if not may_cancel(tx.campaign.may_rule(tx.seat), tx.seat.id, record):
         raise NotYours("Only the GM can cancel another seat's action, or one that has rolled.")
     abandon(tx, record, f"{tx.seat.name} cancels: {tx.campaign.progress[record.id].label}.")
+    reopen(tx, record.run)
 
 
 def may_cancel(may_rule: bool, seat: str, record: OpenAction) -> bool:

@@ -19,6 +19,14 @@ def fingerprint(token: str) -> str:
     return sha256(token.encode("utf-8", "replace")).hexdigest()
 
 
+class Pack(Value):
+    """The campaign's own copy of some changes to the book's figures."""
+
+    name: Name
+    changes: str
+    """As JSON."""
+
+
 class Settings(Entity, tag="settings", kw_only=True):
     name: str
     game: str
@@ -26,6 +34,9 @@ class Settings(Entity, tag="settings", kw_only=True):
     switches: tuple[tuple[str, str], ...] = ()
     conceal: bool = False
     """Players see only whether the GM's creatures are hurt or down."""
+    bulk_by_hand: bool = False
+    """Real dice are asked for even where an action throws them by the hundred."""
+    packs: tuple[Pack, ...] = ()
 
 
 class Standing(Value):
@@ -106,6 +117,8 @@ class Run(Value):
     tape: Tape = ()
     then: tuple[str, ...] = ()
     """Consequences of an earlier action that are still to come."""
+    upkeep: bool = False
+    """It is the fight's own next step, and lapses if that becomes something else."""
 
 
 class OpenAction(Entity, tag="open", kw_only=True):

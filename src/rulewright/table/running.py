@@ -1,6 +1,7 @@
 """Running actions at the table, keeping those that must wait, and moving play on afterwards."""
 
 import logging
+from itertools import takewhile
 
 from msgspec import ValidationError, convert, json
 from msgspec.structs import replace
@@ -63,7 +64,7 @@ def start(
 def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key | None) -> Run | None:
     campaign, world = tx.campaign, tx.world
     action, mark = stored_action(campaign.game, run.action), world.mark()
-    hands = TableHands(campaign, run, by_tactic)
+    hands = TableHands(campaign, run, by_tactic, bulk=action.bulk)
     play = Live(world, hands, run.tape, run.extras, secret=run.secret, rng=campaign.rng)
     needs: tuple[Need, ...] = ()
     try:
@@ -87,6 +88,8 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
     involved = frozenset(
         filter(None, (*references(action), *(each.id for each in changes), *(each.key.who for each in needs)))
     )
+    if run.upkeep and world.fight:
+        involved |= {"fight", *world.fight.fighters}
     if exclusive and involved & campaign.busy(tx.seat):
         raise Busy
     if play.lapsed:
@@ -100,6 +103,8 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
         return None
 
     close(tx, id)
+    for character, player in play.assigned.items():
+        tx.dossier(character).seat = player
     deed_id = None
     if not isinstance(action, FreeRoll):
         decided = any(isinstance(each, Answered) and each.by_hand for each in run.tape)
@@ -113,7 +118,7 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
             differences(changes),
             replace(run, tape=tuple(play.used.values())),
         )
-        is_a_step = type(action) in campaign.game.steps
+        is_a_step = type(action) in campaign.game.all_steps
         deed_id = campaign.store.add_deed(deed, follows=run.seat is None and not (decided and is_a_step))
         tx.notify(seat for seat in campaign.seats if not run.secret or seat.role == "gm")
     tx.log_lines(play.lines, run, deed_id)
@@ -147,24 +152,35 @@ def close(tx: Transaction, id: str) -> None:
         tx.campaign.progress.pop(id, None)
 
 
-def abandon(tx: Transaction, record: OpenAction, why: str) -> None:
+def abandon(tx: Transaction, record: OpenAction, why: str = "") -> None:
     """What it had rolled goes in the log, struck out, so that nobody rerolls unseen."""
     if progress := tx.campaign.progress.get(record.id):
         tx.log_lines(progress.lines, record.run, 0)
     close(tx, record.id)
-    tx.announce(why, secret=record.run.secret)
+    if why:
+        tx.announce(why, secret=record.run.secret)
 
 
-def _fresh_run(tx: Transaction, action: str, *, secret: bool = False, then: tuple[str, ...] = ()) -> Run:
+def reopen(tx: Transaction, run: Run) -> None:
+    """A step of the fight that is taken back comes up again, with the dice thrown before anyone chose."""
+    before = tuple(takewhile(lambda each: not (isinstance(each, Answered) and each.by_hand), run.tape))
+    if run.upkeep and len(before) < len(run.tape):
+        tx.spare_runs.append(replace(run, tape=before))
+
+
+def _fresh_run(
+    tx: Transaction, action: str, *, secret: bool = False, then: tuple[str, ...] = (), upkeep: bool = False
+) -> Run:
     spare = next((each for each in tx.spare_runs if each.action == action), None)
     if spare:
         tx.spare_runs.remove(spare)
-    return Run(action, secret=secret, tape=spare.tape if spare else (), then=then)
+    return Run(action, secret=secret, tape=spare.tape if spare else (), then=then, upkeep=upkeep)
 
 
 def settle(tx: Transaction) -> None:
     """Run each open action again on the world as it now is, then take every step that needs nobody."""
     campaign = tx.campaign
+    campaign.world.players = campaign.players
     again = True
     while again:
         waiting = campaign.open_actions
@@ -173,9 +189,9 @@ def settle(tx: Transaction) -> None:
         again = any(each.id not in tx.records for each in waiting)
     for _ in range(MOST_STEPS):
         try:
-            if (action := _next_action(campaign)) is None:
+            if (run := _next_run(tx)) is None:
                 return
-            start(tx, _fresh_run(tx, text(action)))
+            start(tx, run)
         except RuleFailed as failure:
             if tx.world.mark():
                 tx.announce(f"{failure} Undo, or end the fight.")
@@ -183,6 +199,9 @@ def settle(tx: Transaction) -> None:
 
 
 def _resume(tx: Transaction, record: OpenAction) -> None:
+    if record.run.upkeep and text(next_step(tx.world)) != record.run.action:
+        abandon(tx, record)
+        return
     try:
         if not (reason := invalid(stored_action(tx.campaign.game, record.run.action), tx.world)):
             start(tx, record.run, id=record.id)
@@ -192,18 +211,18 @@ def _resume(tx: Transaction, record: OpenAction) -> None:
     abandon(tx, record, f"An open action can no longer go on, and is cancelled. {reason}")
 
 
-def _next_action(campaign: Campaign) -> Action | None:
-    world = campaign.world
+def _next_run(tx: Transaction) -> Run | None:
+    campaign, world = tx.campaign, tx.world
     held = [campaign.progress[each.id].involved for each in campaign.open_actions if not each.run.secret]
     if any(each.run.seat is None for each in campaign.open_actions) or any("fight" in each for each in held):
         return None
     if action := next_step(world):
-        return action
+        return _fresh_run(tx, text(action), upkeep=True)
     for character in world.fight.acting() if world.fight else ():
         if (tactic := campaign.dossier(character.id).tactic) and not any(
             character.id in each for each in held
         ):
-            return campaign.game.tactic(tactic).act(character)
+            return _fresh_run(tx, text(campaign.game.tactic(tactic).act(character)))
     return None
 
 

@@ -155,6 +155,11 @@ def configure(tx: Transaction, command: commands.Configure) -> None:
     if command.conceal is not None and command.conceal != settings.conceal and tx.campaign.game.has_gm:
         settings.conceal = command.conceal
         tx.announce(f"{tx.seat.name} {'conceals' if command.conceal else 'shows'} the creatures' figures.")
+    if command.bulk_by_hand not in (None, settings.bulk_by_hand):
+        settings.bulk_by_hand = not settings.bulk_by_hand
+        tx.announce(
+            f"{tx.seat.name} has dice in bulk rolled by {'hand' if settings.bulk_by_hand else 'the app'}."
+        )
     if command.name and command.name != settings.name:
         settings.name = command.name
         tx.announce(f"{tx.seat.name} renames the campaign {command.name}.")

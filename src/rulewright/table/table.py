@@ -34,6 +34,7 @@ HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.Add: casting.add,
     commands.Copy: casting.copy_character,
     commands.Create: casting.create,
+    commands.RollStage: casting.roll_stage,
     commands.Prepare: casting.prepare,
     commands.Discard: casting.discard,
     commands.Spring: casting.spring,
@@ -131,7 +132,7 @@ class Table(Campaign):
         resuming: bool = False,
     ) -> Iterator[Transaction]:
         tx = Transaction(self, seat, salt or secrets.token_hex())
-        progress, switches = dict(self.progress), self.world.switches
+        progress, switches, game = dict(self.progress), self.world.switches, self.game
         try:
             with self.store.transaction():
                 yield tx
@@ -143,7 +144,8 @@ class Table(Campaign):
         except BaseException:
             self.world.rollback()
             self.records.rollback()
-            self.progress, self.world.switches = progress, switches
+            self.progress, self.world.switches, self.world.players = progress, switches, self.players
+            self.play_by(game)
             raise
         finally:
             self.forget_sights()

@@ -7,18 +7,18 @@ from typing import Any
 from msgspec import ValidationError, json, to_builtins
 from msgspec.structs import replace
 
-from rulewright.engine import Action, Character, fitted
+from rulewright.engine import Action, Character, Turn, fitted
 from rulewright.engine.actions import actor_of, invalid
 from rulewright.engine.fields import references
 from rulewright.engine.fight import fight_offers
 from rulewright.engine.forecast import Forecast
-from rulewright.engine.live import DiceNeed, plain
+from rulewright.engine.live import AnswerNeed, DiceNeed, plain
 from rulewright.engine.modifiers import Extra
 from rulewright.table import commands, odds_views, views
 from rulewright.table.campaign import Campaign, Wait
 from rulewright.table.forecasts import OddsRequest, Snapshot
 from rulewright.table.log import ShownEntry, shown
-from rulewright.table.playing import is_held_up, offered_in
+from rulewright.table.playing import offered_in
 from rulewright.table.records import Note, OpenAction, Seat
 from rulewright.table.running import stored_action
 from rulewright.table.seating import readers
@@ -75,9 +75,15 @@ class Viewer:
         return list(self.world.fight.acting()) if self.world.fight and "fight" not in self.busy else []
 
     @cached_property
+    def turn(self) -> Turn | None:
+        return None if self.waits else self.game.turn(self.world)
+
+    @cached_property
     def waiting_for(self) -> list[Seat]:
         seats = [*(self._campaign.seat(wait.seat) for wait in self.waits), *map(self.runner, self.acting)]
-        return list(dict.fromkeys(seats))
+        return list(
+            dict.fromkeys([*seats, *([self._campaign.runner(self.turn.player)] if self.turn else [])])
+        )
 
     def character(self, character: Character) -> views.CharacterView:
         conditions = [*character.conditions(), *character.marks]
@@ -117,7 +123,7 @@ class Viewer:
         return action.barred(self.world)
 
     def is_held_up(self, action: Action) -> bool:
-        return is_held_up(action, self.world, self.busy)
+        return self._campaign.holds_up(self.seat, action)
 
     def again(self, character: Character) -> Action | None:
         """This seat's last action, for the same character or the next like creature."""
@@ -169,7 +175,7 @@ class Viewer:
         return None if found is None or self._is_secret(found.involved) else found
 
     def odds(self, action: Action, extras: tuple[Extra, ...] = ()) -> views.OddsView | None:
-        if self._is_secret(list(references(action))):
+        if action.bulk or self._is_secret(list(references(action))):
             return None
         return odds_views.for_an_offer(
             self._forecast(OddsRequest(self._snapshot, text(action), extras)), self.world
@@ -200,6 +206,8 @@ class Viewer:
             actions = [action for each in self.acting if each in mine for action in self.actions(each)]
             others = [action for each in mine if each not in self.acting for action in self.actions(each)]
             actions += [each for each in others if not self.world.fight or each.is_main(self.world)]
+            urgent = [panel for panel in self.game.panels(self.world) if panel.urgent]
+            actions += self.usable([action for panel in urgent for action in panel.actions()])
             actions += self.table_actions()
         return [self.offer(each) for each in actions if not self.is_held_up(each) and not self.barred(each)]
 
@@ -218,29 +226,37 @@ class Viewer:
                 wait.id, words, progress.label, need.key.who, seat, False, False, dice, [rolled]
             )
 
-        run = self._campaign.records.get(OpenAction, wait.open).run
-        knows_all = self.is_gm or all(line.to is None for line in progress.lines)
-        named = [
-            *references(stored_action(self.game, run.action)),
-            *filter(None, (each.key.who for each in need.past)),
-        ]
-        with_odds = knows_all and not self._is_secret(named) and len(need.options) <= MOST_OPTIONS_WITH_ODDS
-
-        def forecast(index: int) -> Forecast | None:
-            given = json.encode((*need.past, need.answered(index, by_hand=True)))
-            return self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
-
-        forecasts = [forecast(index) if with_odds else None for index in range(len(need.options))]
         options = [
-            views.OptionView(
-                need.options[index][1], odds, command(commands.Answer(need=wait.id, option=index))
+            views.OptionView(label, odds, command(commands.Answer(need=wait.id, option=index)), group)
+            for index, ((_, label), group, odds) in enumerate(
+                zip(need.options, need.groups, self._odds_of_options(wait, need), strict=True)
             )
-            for index, odds in enumerate(odds_views.for_options(forecasts, self.world))
         ]
         may_stand = need.may_stand and wait.seat == self.seat.id
         return views.QuestionView(
             wait.id, need.text, progress.label, need.key.who, seat, need.sealed, may_stand, None, options
         )
+
+    def _odds_of_options(self, wait: Wait, need: AnswerNeed) -> list[views.OddsView | None]:
+        run = self._campaign.records.get(OpenAction, wait.open).run
+        if any(need.outlooks):
+            return [self.odds(each, run.extras) if each else None for each in need.outlooks]
+        action = stored_action(self.game, run.action)
+        knows_all = self.is_gm or all(line.to is None for line in self._campaign.progress[wait.open].lines)
+        named = [*references(action), *filter(None, (each.key.who for each in need.past))]
+        if (
+            action.bulk
+            or not knows_all
+            or self._is_secret(named)
+            or len(need.options) > MOST_OPTIONS_WITH_ODDS
+        ):
+            return [None] * len(need.options)
+
+        def forecast(index: int) -> Forecast | None:
+            given = json.encode((*need.past, need.answered(index, by_hand=True)))
+            return self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
+
+        return odds_views.for_options(list(map(forecast, range(len(need.options)))), self.world)
 
     def questions(self) -> list[views.QuestionView]:
         return [self.question(wait) for wait in self.waits if wait.seat == self.seat.id]

@@ -73,6 +73,7 @@ class OptionView(Value):
     label: str
     odds: OddsView | None
     command: Command
+    group: str = ""
 
 
 class DiceView(Value):

@@ -10,11 +10,13 @@ from shutil import rmtree
 
 from msgspec import json
 
-from rulewright.engine import Action, Game, Scene, World
+from rulewright.engine import Action, Character, Game, Scene, World
 from rulewright.engine.builder import random_picks
+from rulewright.engine.fields import reference_fields
 from rulewright.engine.forecast import sampled
 from rulewright.engine.odds import Odds, OverBudget
 from rulewright.engine.sampling import fight_out
+from rulewright.engine.sheets import OF_THE_TABLE, read_character, write_character
 from rulewright.table import commands
 from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Refusal
@@ -49,6 +51,14 @@ def check_odds(world: World, action: Action) -> None:
     for what, gap in gaps.items():
         allowed = DEVIATIONS * sqrt(expected[what] * (1 - expected[what]) / SAMPLES) + 3 / SAMPLES
         assert abs(gap) <= allowed, f"Sampling {action} disagrees with its odds about {what}."
+
+
+def check_sheet(game: Game, character: Character) -> None:
+    """A character comes back whole from a file."""
+    sheet = write_character(game, character)
+    back = read_character(game, json.decode(json.encode(sheet)))
+    for field in set(game.character.__struct_fields__) - {*OF_THE_TABLE, *reference_fields(game.character)}:
+        assert getattr(back, field) == getattr(character, field), f"A file loses {character.name}’s {field}."
 
 
 class _TakenBack(Exception):
@@ -101,7 +111,7 @@ def check_play(
     seen_sealed = False
     for step in range(steps):
         seat, command, action = next_command(table, rng, reached)
-        if action and (type(action) not in reached or step % 10 == 0):
+        if action and not action.bulk and (type(action) not in reached or step % 10 == 0):
             check_odds(table.world.copy(), action)
         table.execute(seat, command)
         if action:
@@ -113,6 +123,8 @@ def check_play(
             check_gm_secrets(table, folder / "secrets")
         seen_sealed = seen_sealed or check_sealed_choices(table, folder / "secrets")
 
+    for character in table.world.cast:
+        check_sheet(game, character)
     while table.store.last_move():
         table.execute(table.host, commands.Undo())
     assert Snapshot.of(table.world) == start, "Undoing everything did not restore the start."
@@ -126,8 +138,11 @@ def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 
     times, until every kind of action has been taken.
     """
     for seed in range(20):
-        plan = game.builder(random_picks(game.builder, Random(seed)))
+        plan = game.plan(random_picks(game, Random(seed)))
         assert not plan.problems, f"A random character is not a legal one: {plan.problems}"
+        check_sheet(game, plan.character)
+    for character in game.stock.values():
+        check_sheet(game, character)
     for scene in game.scenes:
         for tactic in game.tactics:
             for with_map in False, True:
@@ -135,14 +150,15 @@ def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 
                 fight_out(world, Random(0), {each.side: tactic for each in world.cast}, rounds=20)
 
     reached: set[type[Action]] = set()
+    wanted = {*game.actions, *game.fight.actions}
     plays = [(scene, with_map) for scene in game.scenes for with_map in (False, True)]
     for seed, (scene, with_map) in enumerate(plays * most_passes):
-        if seed >= len(plays) and reached >= set(game.commands):
+        if seed >= len(plays) and reached >= wanted:
             return
         check_play(
             game, folder / str(seed), scene, with_map=with_map, seed=seed, steps=steps, reached=reached
         )
-    missed = sorted(kind.__name__ for kind in set(game.commands) - reached)
+    missed = sorted(kind.__name__ for kind in wanted - reached)
     assert not missed, (
         f"Random play never reached {', '.join(missed)}. Offer them, or add a scene where they apply."
     )

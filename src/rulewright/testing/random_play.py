@@ -64,7 +64,8 @@ def next_command(
     table: Table, rng: Random, reached: set[type[Action]]
 ) -> tuple[Seat, commands.Command, Action | None]:
     """Something that a seat might do now, and the action in it if there is one."""
-    if waits := table.waits(table.host):
+    waits = table.waits(table.host)
+    if waits and not (all(each.run.upkeep for each in table.open_actions) and rng.random() < 0.06):
         wait = rng.choice(waits)
         seat, need = table.seat(wait.seat), wait.need
         if isinstance(need, DiceNeed):

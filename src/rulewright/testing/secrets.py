@@ -1,12 +1,13 @@
 """Two tables that differ only in a secret must look the same to every seat that is not in on it."""
 
+from copy import copy
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from msgspec import json
 
-from rulewright.engine import Character
+from rulewright.engine import Character, World
 from rulewright.engine.entities import Snapshot
 from rulewright.engine.live import AnswerNeed
 from rulewright.table import commands
@@ -48,7 +49,13 @@ def _require_same(one: Table, other: Table, seats: list[str], probes: list[comma
             table.rng = Random(0)
         here, there = (_perceived(table, table.seat(id), probes) for table in (one, other))
         for what in here | there:
-            assert here.get(what) == there.get(what), f"A secret shows in {one.seat(id).name}’s {what}."
+            plain, secretive = str(here.get(what)), str(there.get(what))
+            parting = (n for n, (a, b) in enumerate(zip(plain, secretive, strict=False)) if a != b)
+            same = max(0, next(parting, 0) - 150)
+            assert plain == secretive, (
+                f"A secret shows in {one.seat(id).name}’s {what}:\n"
+                f"…{plain[same : same + 300]}…\n…{secretive[same : same + 300]}…"
+            )
     one.close()
     other.close()
 
@@ -60,9 +67,10 @@ def _nudge(table: Table, character: Character) -> None:
         if field.kind != "number" or field.value == field.most:
             continue
         set_it = commands.Set(character=character.id, values={field.path: field.value + 1})
-        trial = edited(character, set_it.values)
-        trial.__dict__["world"] = table.world
-        if Snapshot.of(trial.outline()) == outline:
+        others = [copy(each) for each in table.world if each is not character]
+        trial = World(table.game, others, table.world.switches).add(edited(character, set_it.values))
+        trial.reconcile()
+        if Snapshot.of(trial.outline()) == outline and not list(trial.problems()):
             table.execute(table.host, set_it)
 
 

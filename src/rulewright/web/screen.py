@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from rulewright.engine import Action, Character, Panel, Plan, World
+from rulewright.engine import Action, Character, Panel, Plan
 from rulewright.engine.actions import actor_of, invalid
 from rulewright.engine.fields import Field, form, references
 from rulewright.engine.modifiers import Extra
@@ -155,12 +155,11 @@ class Screen:
         v = self.v
         characters = [*(v.world.find(Character, wait.need.key.who) for wait in v.waits), *v.acting]
         seats = [*(self._table.seat(wait.seat) for wait in v.waits), *map(v.runner, v.acting)]
-        return list(
-            dict.fromkeys(
-                f"{each.name} ({seat.name})" if each and each.name not in seat.name else seat.name
-                for each, seat in zip(characters, seats, strict=True)
-            )
+        named = (
+            f"{each.name} ({seat.name})" if each and each.name not in seat.name else seat.name
+            for each, seat in zip(characters, seats, strict=True)
         )
+        return list(dict.fromkeys(named)) or [seat.name for seat in v.waiting_for]
 
     @cached_property
     def draft(self) -> Draft | None:
@@ -240,11 +239,10 @@ class Screen:
 
     @cached_property
     def plan(self) -> Plan:
-        return self.v.game.builder(self.state.picks)
+        return self.v.game.plan(self.state.picks, self.v.world.switches)
 
     def preview(self) -> list[Panel]:
-        world = World(self.v.game, switches=self.v.world.switches)
-        return list(self.v.game.sheet(world.add(self.plan.character)))
+        return list(self.v.game.sheet(self.plan.character))
 
     # The rest
 
@@ -260,4 +258,9 @@ class Screen:
         return sorted(self._table.records.all(Knock), key=lambda each: each.at) if self.v.seat.host else []
 
     def name_of(self, id: str | None) -> str:
-        return found.name if (found := self.v.world.find(Character, id)) else ""
+        player = next((each for each in self.v.world.players if each.id == id), None)
+        return found.name if (found := self.v.world.find(Character, id) or player) else ""
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        return list(self.v.game.panels(self.v.world))

@@ -120,7 +120,6 @@ GAME = Game(
     panels=sheet.panels,
     builder=creation.build,
     tactics=(tactics.Straightforward(), tactics.Cunning()),
-    stock=creation.stock(BOOK),
     scenes=SCENES,
     quick_checks=(quick.QuickRoll, quick.QuickDamage),
     unit="step",

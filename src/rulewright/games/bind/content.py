@@ -1,51 +1,52 @@
 """The figures in `figures.toml`, as types."""
 
-import tomllib
+from collections.abc import Iterator
 from functools import cached_property
-from importlib.resources import files
-from typing import Any
+from typing import Annotated
 
-import msgspec
-from msgspec.structs import replace
+from msgspec import Meta
 
-from rulewright.engine import Value
+from rulewright.engine import Content, Count, Problem, Rating, Value
 from rulewright.games.bind.gear import Armour, Bow, Item, Thing, Weapon
 from rulewright.games.bind.traits import Attribute, Feature
 
+Divisor = Annotated[int, Meta(ge=1, le=999)]
+Ladder = Annotated[tuple[Count, ...], Meta(min_length=1, max_length=3)]
+
 
 class Constants(Value):
-    tn: int
-    damage: int
-    hp: int
-    ap: int
-    steps: int
-    flying_steps: int
-    leg_steps: int
-    body_weight: int
-    xp_per_fp: int
-    npc_fp: int
-    natural_covering: int
-    undead_dr: int
-    steps_per_tn: int
-    flanking: int
-    most_attackers: int
-    prone: int
-    escape_gap: int
-    starting_xp: int
+    tn: Count
+    damage: Count
+    hp: Count
+    ap: Count
+    steps: Count
+    flying_steps: Count
+    leg_steps: Count
+    body_weight: Count
+    xp_per_fp: Divisor
+    npc_fp: Count
+    natural_covering: Count
+    undead_dr: Count
+    steps_per_tn: Divisor
+    flanking: Count
+    most_attackers: Count
+    prone: Count
+    escape_gap: Count
+    starting_xp: Count
 
 
 class Prices(Value):
     """XP for levels 1, 2 and 3. Each is paid in turn."""
 
-    attribute: tuple[int, ...]
-    attribute_up_to_zero: int
-    combat_skill: tuple[int, ...]
-    skill: tuple[int, ...]
+    attribute: Ladder
+    attribute_up_to_zero: Count
+    combat_skill: Ladder
+    skill: Ladder
 
 
 class Race(Value):
-    ways: int
-    adjusts: dict[Attribute, int]
+    ways: Count
+    adjusts: dict[Attribute, Rating]
     features: tuple[Feature, ...] = ()
 
 
@@ -53,12 +54,7 @@ class Creation(Value):
     items: tuple[str, ...]
 
 
-class Statblock(Value):
-    sheet: dict[str, Any]
-    gear: tuple[str, ...] = ()
-
-
-class Content(Value, dict=True):
+class Book(Content):
     constants: Constants
     xp: Prices
     weapons: dict[str, Weapon]
@@ -67,12 +63,17 @@ class Content(Value, dict=True):
     things: dict[str, Thing]
     races: dict[str, Race]
     creation: Creation
-    stock: dict[str, Statblock]
 
     @cached_property
     def items(self) -> dict[str, Item]:
-        charts = self.weapons, self.armour, self.bows, self.things
-        return {name: replace(item, name=name) for chart in charts for name, item in chart.items()}
+        return {**self.weapons, **self.armour, **self.bows, **self.things}
+
+    def problems(self) -> Iterator[Problem]:
+        for name in self.creation.items:
+            if name not in self.items:
+                yield Problem("creation.items", f"There is no item called {name!r}.")
+        if not any(race.ways for race in self.races.values()):
+            yield Problem("races", "There must be a race that can be rolled.")
 
 
-BOOK = msgspec.convert(tomllib.loads((files(__package__) / "figures.toml").read_text("utf-8")), Content)
+BOOK = Book.load(__package__)

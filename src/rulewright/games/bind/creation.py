@@ -2,15 +2,14 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import Budget, Choice, Option, Options, Picks, Plan, Play, Stage, World, fitted, picked
 from rulewright.games.bind.circumstances import Befalls
-from rulewright.games.bind.content import BOOK, Content
+from rulewright.games.bind.content import Book
 from rulewright.games.bind.fighter import Fighter
-from rulewright.games.bind.gear import Bow, kit_of
+from rulewright.games.bind.gear import kit_of
 from rulewright.games.bind.traits import ATTRIBUTES, COMBAT_SKILLS, FEATURES, SKILLS, Traits
 from rulewright.games.bind.turns import Deed
 
@@ -19,7 +18,7 @@ LEARNABLE = tuple(skill for skill in SKILLS if skill != "flight")
 MOST_OF_AN_ITEM = 3
 
 
-def price(book: Content, trait: str, level: int) -> int | None:
+def price(book: Book, trait: str, level: int) -> int | None:
     """The XP to raise a Trait to `level`; None past the most that can be bought."""
     if trait in ATTRIBUTES and level <= 0:
         return book.xp.attribute_up_to_zero
@@ -34,41 +33,26 @@ def price(book: Content, trait: str, level: int) -> int | None:
     return ladder[max(1, level) - 1] if level <= most else None
 
 
-def fresh(who: Fighter) -> Fighter:
-    """At full HP, and if a player's, with all their Fate."""
-    return replace(who, hp=who.max_hp, fp=who.max_fp if who.pc else 0)
+def _described(book: Book, race: str) -> str:
+    adjusts = ", ".join(f"{trait.title()} {by:+}" for trait, by in book.races[race].adjusts.items())
+    return " ".join([f"{adjusts}.", *(FEATURES[feature] for feature in book.races[race].features)])
 
 
-def stock(book: Content) -> dict[str, Fighter]:
-    made = {}
-    for name, block in book.stock.items():
-        gear = (
-            replace(item, loaded=True) if isinstance(item := book.items[each], Bow) else item
-            for each in block.gear
-        )
-        made[name] = fresh(replace(msgspec.convert({"name": name, **block.sheet}, Fighter), kit=kit_of(gear)))
-    return made
-
-
-def _described(race: str) -> str:
-    adjusts = ", ".join(f"{trait.title()} {by:+}" for trait, by in BOOK.races[race].adjusts.items())
-    return " ".join([f"{adjusts}.", *(FEATURES[feature] for feature in BOOK.races[race].features)])
-
-
-def build(picks: Picks) -> Plan:
+def build(world: World, picks: Picks) -> Plan:
     """Pick a race, spend the XP, add the race's adjustments, then take an item for each Skill level."""
+    book: Book = world.content
     problems: list[str] = []
-    race = picked(picks, "race", list(BOOK.races), next(iter(BOOK.races)), problems)
+    race = picked(picks, "race", list(book.races), next(iter(book.races)), problems)
     prices = {
-        trait: [cost for level in (1, 2, 3) if (cost := price(BOOK, trait, level))]
+        trait: [cost for level in (1, 2, 3) if (cost := price(book, trait, level))]
         for trait in (*ATTRIBUTES, *LEARNABLE, SNAP_DRAW)
     }
     levels = {trait: picked(picks, trait, range(len(xp) + 1), 0, problems) for trait, xp in prices.items()}
     counts = {
-        name: picked(picks, name, range(MOST_OF_AN_ITEM + 1), 0, problems) for name in BOOK.creation.items
+        name: picked(picks, name, range(MOST_OF_AN_ITEM + 1), 0, problems) for name in book.creation.items
     }
     xp = Budget(
-        "XP", sum(sum(prices[trait][:level]) for trait, level in levels.items()), BOOK.constants.starting_xp
+        "XP", sum(sum(prices[trait][:level]) for trait, level in levels.items()), book.constants.starting_xp
     )
     items = Budget("Items", sum(counts.values()), sum(levels[skill] for skill in LEARNABLE))
     problems += [
@@ -96,21 +80,21 @@ def build(picks: Picks) -> Plan:
     def item_ladder(name: str) -> Choice:
         full = "Each item takes a Skill level, and none is left." if items.spent >= items.total else None
         rungs = [
-            Option(n, str(n), BOOK.items[name].summary, full if n > counts[name] else None)
+            Option(n, str(n), book.items[name].summary, full if n > counts[name] else None)
             for n in range(MOST_OF_AN_ITEM + 1)
         ]
-        kind = type(BOOK.items[name])
-        has_one = any(count and type(BOOK.items[other]) is kind for other, count in counts.items())
-        favour = 1 if name in BOOK.things else 0 if has_one else 50
+        kind = type(book.items[name])
+        has_one = any(count and type(book.items[other]) is kind for other, count in counts.items())
+        favour = 1 if name in book.things else 0 if has_one else 50
         return Choice(name, name, counts[name], rungs, "ladder", favour * (xp.spent >= xp.total))
 
-    adjusts: dict[Any, int] = BOOK.races[race].adjusts
-    races = [Option(name, name, _described(name)) for name in BOOK.races]
+    adjusts: dict[Any, int] = book.races[race].adjusts
+    races = [Option(name, name, _described(book, name)) for name in book.races]
     stages = [
         Stage(
             "Race",
             "",
-            [Choice("race", "Race", race, races, weights=[each.ways for each in BOOK.races.values()])],
+            [Choice("race", "Race", race, races, weights=[each.ways for each in book.races.values()])],
         ),
         Stage(
             "Attributes", "Shown with the race's adjustments.", [trait_ladder(each) for each in ATTRIBUTES]
@@ -131,10 +115,10 @@ def build(picks: Picks) -> Plan:
         traits=Traits(
             **{trait: level + adjusts.get(trait, 0) for trait, level in levels.items() if trait != SNAP_DRAW}
         ),
-        features=(*BOOK.races[race].features, *(("snap draw",) if levels[SNAP_DRAW] else ())),
-        kit=kit_of(BOOK.items[name] for name, count in counts.items() for _ in range(count)),
+        features=(*book.races[race].features, *(("snap draw",) if levels[SNAP_DRAW] else ())),
+        kit=kit_of(book.items[name] for name, count in counts.items() for _ in range(count)),
     )
-    return Plan(stages, [xp, items], problems, fresh(character))
+    return Plan(stages, [xp, items], problems, character)
 
 
 class Advance(Deed, tag="advance"):

@@ -18,7 +18,7 @@ from rulewright.engine import (
     total,
     without,
 )
-from rulewright.games.bind.content import BOOK, Constants, Content
+from rulewright.games.bind.content import BOOK, Book, Constants
 from rulewright.games.bind.gear import Kit, Weapon
 from rulewright.games.bind.traits import Attribute, Feature, Skill, Traits, divided
 
@@ -112,8 +112,8 @@ class Fighter(Character, tag="fighter", kw_only=True):
     spells: Annotated[tuple[Spell, ...], Meta(max_length=50)] = ()
 
     @property
-    def book(self) -> Content:
-        content: Content = self.world.content if self.world else BOOK
+    def book(self) -> Book:
+        content: Book = self.world.content if self.world else BOOK
         return content
 
     @property
@@ -125,6 +125,11 @@ class Fighter(Character, tag="fighter", kw_only=True):
         """The fight that they are in."""
         fight = self.world.fight if self.world else None
         return fight if fight and self.id in fight.fighters else None  # type: ignore[return-value]
+
+    def freshen(self) -> None:
+        """At full HP, and if a player's, with all their Fate."""
+        self.hp = self.max_hp
+        self.fp = self.max_fp if self.pc else 0
 
     @property
     def is_down(self) -> bool:

@@ -7,14 +7,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Count, Name, Rating, Value, Words
+from rulewright.engine import Count, Listed, Rating, Value, Words
 
 Place = Literal["hand", "belt", "worn", "pack", "ground", "flung"]
 HANDS = 2
 
 
-class Thing(Value, tag="thing", kw_only=True):
-    name: Name = "Thing"
+class Thing(Listed, tag="thing", kw_only=True):
     place: Place = "pack"
     count: Count = 1
     weight: Count = 0
@@ -84,6 +83,10 @@ class Kit(Value, dict=True):
     """Everything a character owns. It is a value, so what follows from it is worked out once."""
 
     items: Annotated[tuple[Item, ...], Meta(max_length=200)] = ()
+
+    @classmethod
+    def gathered(cls, items: Iterable[Item]) -> "Kit":
+        return kit_of(items)
 
     @cached_property
     def weight(self) -> int:

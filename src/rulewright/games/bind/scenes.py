@@ -1,14 +1,6 @@
 """Ready fights: the demo, the sample duel, and others that between them use every rule."""
 
 from rulewright.engine import Scene
-from rulewright.games.bind.content import BOOK
-from rulewright.games.bind.fighter import Spell
-from rulewright.games.bind.gear import Kit, kit_of
-
-
-def _kit(*names: str) -> Kit:
-    return kit_of(BOOK.items[name] for name in names)
-
 
 DEMO = Scene(
     "Goblins and a ghoul",
@@ -26,7 +18,7 @@ DUEL = Scene(
     [
         (
             "Soldier",
-            {"name": "Duellist", "pc": True, "side": "Heroes", "kit": _kit("Longsword"), "at": (4, 3)},
+            {"name": "Duellist", "pc": True, "fp": 0, "side": "Heroes", "kit": ["Longsword"], "at": (4, 3)},
         ),
         ("Goblin", {"at": (5, 3)}),
     ],
@@ -38,7 +30,7 @@ RUINED_GATE = Scene(
         (
             "Asha",
             {
-                "kit": _kit("Longsword", "Buckler", "Partial leather", "Caltrops", "Sundries"),
+                "kit": ["Longsword", "Buckler", "Partial leather", "Caltrops", "Sundries"],
                 "at": (1, 3),
                 "line": -6,
             },
@@ -46,7 +38,7 @@ RUINED_GATE = Scene(
         (
             "Borin",
             {
-                "kit": _kit("Light crossbow", "Bolts", "Shortsword", "Partial leather"),
+                "kit": ["Light crossbow", "Bolts", "Shortsword", "Partial leather"],
                 "at": (1, 5),
                 "line": -6,
             },
@@ -70,7 +62,7 @@ RUINED_GATE = Scene(
 MENAGERIE = Scene(
     "The witch's menagerie",
     [
-        ("Asha", {"spells": (Spell("Gust", effect="They are blown back."),), "mp": 6, "at": (3, 3)}),
+        ("Asha", {"spells": [{"name": "Gust", "effect": "They are blown back."}], "mp": 6, "at": (3, 3)}),
         ("Borin", {"hp": 6, "xp": 60, "xp_unspent": 10, "at": (3, 4)}),
         ("Rats", {"at": (4, 3)}),
         ("Griffin", {"at": (6, 2)}),

@@ -51,7 +51,7 @@ function setOnline(online) {
 }
 
 function setState(changes) {
-  state = { ...state, ...changes };
+  if (Object.keys(changes).length) state = { ...state, ...changes };
   memory.set("state", state);
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(state));
 }
@@ -148,9 +148,12 @@ function collect(form, submitter) {
 
 async function run(command, source) {
   if (source.dataset.confirm && !confirm(source.dataset.confirm)) return null;
+  const before = state;
   const reply = await send(command, source);
   if (!reply) return null;
-  if (["act", "auto"].includes(command.type)) setState({ draft: null, target: "", ...(command.type === "auto" && { actor: "" }) });
+  // The page can move on before the reply comes, and what has been picked since must stay.
+  if (["act", "auto"].includes(command.type) && state === before) setState({ draft: null, target: "", ...(command.type === "auto" && { actor: "" }) });
+  if (reply.picks) setState({ picks: { ...state.picks, ...reply.picks } });
   if (reply.token) showToken(reply.token);
   if (source.dataset.then) {
     memory.set("state", null);
@@ -221,6 +224,7 @@ function listen() {
   });
   document.addEventListener("change", ({ target }) => {
     if (target.form?.hasAttribute("data-eager")) submit(target.form);
+    if (target.dataset.picks) setState({ picks: { ...state.picks, [target.dataset.picks]: JSON.parse(target.value) } });
     if (target.hasAttribute("data-upload") && target.files.length) upload(target);
   });
   document.getElementById("toast").addEventListener("click", () => toast(""));

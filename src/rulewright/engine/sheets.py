@@ -1,0 +1,129 @@
+"""Characters as people write them: in files, in a game's stock and in its scenes."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+
+from msgspec import NODEFAULT, Struct, inspect, structs
+
+from rulewright.engine.content import Content, merged
+from rulewright.engine.fields import reference_fields
+from rulewright.engine.plain import (
+    Listed,
+    Problem,
+    Problems,
+    Reader,
+    advice,
+    described,
+    loosely,
+    quoted,
+    within,
+)
+from rulewright.engine.world import Character, World
+
+if TYPE_CHECKING:
+    from rulewright.engine.game import Game
+
+LIKE = "like"
+"""Names the stock character that a sheet starts from."""
+
+OF_THE_TABLE = "id", "hidden", "place", "retired", "concealed", "at", "facing", "line"
+"""Fields that say where a character is, not who."""
+
+
+def stock_name(content: Content, name: object, place: str = "") -> str:
+    for known in content.stock:
+        if loosely(known) == loosely(name):
+            return known
+    raise Problems([Problem(place, f"There is no {quoted(name)} in stock. {advice(name, content.stock)}")])
+
+
+def _unfolded(
+    content: Content, sheet: Mapping[str, Any], place: str, seen: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    own = {key: value for key, value in sheet.items() if key != LIKE}
+    if LIKE not in sheet:
+        return own
+    name = stock_name(content, sheet[LIKE], within(place, LIKE))
+    if name in seen or len(seen) > 20:
+        raise Problems([Problem(place, f"`like` goes round in a circle: {' → '.join((*seen, name))}.")])
+    return merged(
+        {**_unfolded(content, content.stock[name], place, (*seen, name)), "name": name, "stock": name}, own
+    )
+
+
+def read_character(
+    game: "Game", sheet: Mapping[str, Any], place: str = "", reader: type[Reader] = Reader
+) -> Character:
+    """Whatever the sheet leaves out is as it would be for someone fresh. Raises `Problems`."""
+    reading, kind = reader(game.content.listed), described(game.character)
+    assert isinstance(kind, inspect.StructType)
+    given = reading.fields(_unfolded(game.content, sheet, place), kind, place)
+    if reading.problems:
+        raise Problems(reading.problems)
+    character = World(game).add(game.character(**given))
+    if problems := [Problem(place, each) for each in character.problems()]:
+        raise Problems(problems)
+    character.freshen()
+    return structs.replace(character, **given)
+
+
+def write_character(game: "Game", character: Character) -> dict[str, Any]:
+    """The shortest sheet that reads back as this character, with or without the game's packs."""
+    charts = game.content, game.unamended.content
+    usual = _defaults(game.character)
+    world = World(game)
+    fresh = world.add(copy(character))
+    mark = world.mark()
+    fresh.freshen()
+    usual |= {field: getattr(fresh, field) for _, field, _ in (world.trail or [])[mark:]}
+    left_out = *OF_THE_TABLE, *reference_fields(game.character)
+    fields = {name: value for name, value in structs.asdict(character).items() if name not in left_out}
+    return {"name": character.name} | {
+        name: written(value, charts) for name, value in fields.items() if value != usual.get(name, NODEFAULT)
+    }
+
+
+def _defaults(kind: type[Struct]) -> dict[str, Any]:
+    return {
+        each.name: each.default if each.default_factory is NODEFAULT else each.default_factory()
+        for each in structs.fields(kind)
+    }
+
+
+def written(value: Any, charts: Sequence[Content] = ()) -> Any:
+    """As TOML can hold it, less whatever a `Reader` would fill in from any of these charts."""
+    if isinstance(value, Struct):
+        return _written_struct(value, charts)
+    if isinstance(value, dict):
+        return {str(written(key)): written(part, charts) for key, part in value.items()}
+    if isinstance(value, tuple | list):
+        keys = {
+            each[0] for each in value if isinstance(each, tuple) and len(each) == 2 and type(each[0]) is str
+        }
+        if value and len(keys) == len(value):
+            return {key: written(part, charts) for key, part in value}
+        return [written(each, charts) for each in value]
+    return value.value if isinstance(value, Enum) else False if value is None else value
+
+
+def _written_struct(value: Struct, charts: Sequence[Content]) -> Any:
+    fields, tag = structs.asdict(value), value.__struct_config__.tag
+    entries = [chart.entry_for(value) for chart in charts] if isinstance(value, Listed) else []
+    bases = [structs.asdict(each) if each else _defaults(type(value)) for each in entries or [None]]
+    table = {
+        name: written(part, charts)
+        for name, part in fields.items()
+        if any(part != base[name] for base in bases)
+    }
+    if entries and all(entries):
+        return {"name": fields["name"], **table} if table else fields["name"]
+    if hasattr(value, "gathered") and charts:
+        items = next(iter(fields.values()))
+        usual = [[chart.entry_for(each) for each in items] for chart in charts]
+        if all(all(each) and value.gathered(tuple(each)) == value for each in usual):
+            return [each.name for each in items]
+    if entries and table.keys() <= {"name"} and tag is None:
+        table = {name: written(part, charts) for name, part in fields.items()}
+    return table if tag is None else {"type": tag, **table}

@@ -66,9 +66,8 @@ def _command(game: "Game", check: "type[QuickCheck]") -> Any:
             asked = msgspec.convert(fields, check)
         except msgspec.ValidationError as error:
             problem, _, field = str(error).partition(" - at `$.")
-            raise RulewrightError(
-                f"--{field.rstrip('`').replace('_', '-')}: {problem.replace('`', '')}."
-            ) from None
+            option = f"--{field.rstrip('`').replace('_', '-')}: " if field else ""
+            raise RulewrightError(f"{option}{problem.replace('`', '')}.") from None
         report = _report(game, asked, dice, odds)
         print(json.dumps(report, default=str) if as_json else "\n".join(_worded(next(iter(report.values())))))
 

@@ -1,0 +1,247 @@
+"""One action against one defence: its check, and what comes of it."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from rulewright.engine import (
+    Action,
+    Modifiers,
+    Play,
+    Question,
+    Verdict,
+    World,
+    YesOrNo,
+    titled,
+    total,
+    without,
+)
+from rulewright.engine.grid import distance
+from rulewright.games.saga.checks import Checked, check
+from rulewright.games.saga.content import DAGGER, Effect, Technique
+from rulewright.games.saga.defences import NAMES, best_defence, defence_rating, legal_defences
+from rulewright.games.saga.moves import BREAK_HOLD, BREAKS, PASS, Move, action_rating, bare_rating, grip_for
+from rulewright.games.saga.person import PARTS, Part, Penalty, Person, person, spoken
+from rulewright.games.saga.ratings import TITLES
+from rulewright.games.saga.stepping import beside, go
+from rulewright.games.saga.wounds import major_wound, minor_wound, random_wound
+
+STRONG, WEAK = Verdict("strong", "good"), Verdict("weak", "bad")
+DEFENDED, BEATEN = Verdict("defended", "good"), Verdict("beaten", "bad")
+FREE, STUCK = Verdict("free", "good"), Verdict("still held", "bad")
+
+
+class Blow(NamedTuple):
+    """An Attack or Set-up Action, with what its victim declared."""
+
+    actor: Person
+    move: Move
+    victim: Person
+    their_move: Move = Move(PASS)
+
+    @property
+    def technique(self) -> Technique:
+        return self.actor.book.actions[self.move.action]
+
+    def rating(self) -> Modifiers:
+        return action_rating(self.actor, self.technique, self.victim, grip_for(self.actor, self.move))
+
+    def against(self, defence: str) -> Modifiers:
+        return defence_rating(
+            self.victim, defence, grip_for(self.victim, self.their_move), self.technique, self.actor
+        )
+
+    def defences(self, earlier: Sequence[tuple[Person, str]] = ()) -> list[str]:
+        hands, theirs = grip_for(self.victim, self.their_move), grip_for(self.actor, self.move)
+        return legal_defences(self.victim, hands, self.technique, self.actor, theirs, earlier)
+
+    def best_of(self, legal: list[str]) -> str:
+        return best_defence(
+            self.victim, grip_for(self.victim, self.their_move), self.technique, self.actor, legal
+        )
+
+
+class HowToDefend(Question[str]):
+    why, routine = "defence", True
+
+    who: Person
+    blow: Blow
+    legal: list[str]
+
+    def about(self) -> str:
+        return self.blow.actor.id
+
+    def text(self) -> str:
+        blow = self.blow
+        return f"How does {self.who.name} meet {blow.actor.name}’s {blow.move.action} {total(blow.rating())}?"
+
+    def options(self) -> list[str]:
+        return self.legal
+
+    def label(self, option: str) -> str:
+        return f"{NAMES[option]} {total(self.blow.against(option))}"
+
+    def outlook(self, option: str) -> Action:
+        return Trial(self.blow.actor.id, self.blow.move, option, self.blow.their_move)
+
+    def usual(self) -> str:
+        """The best, unless they last chose otherwise."""
+        return self.who.defence if self.who.defence in self.legal else self.blow.best_of(self.legal)
+
+
+def is_strong(play: Play, blow: Blow, defence: str) -> bool:
+    rating = *blow.rating(), *play.extra(blow.actor)
+    against = *blow.against(defence), *play.extra(blow.victim)
+    strong = check(play, blow.actor, total(rating), total(against), blow.move.action, blow.victim)
+    sentence = f"{{who}}’s {{what}} is {'strong' if strong else 'weak'} against {{other}} ({NAMES[defence]})."
+    play.tell(Checked(blow.actor, sentence, blow.move.action, rating, against, blow.victim))
+    return strong
+
+
+def breaks_free(play: Play, who: Person, move: Move, their_move: Move) -> bool:
+    """Hold against Hold, or Tackle against Tackle."""
+    grappler, technique = person(play.world, move.target or ""), who.book.actions[BREAKS[move.action]]
+    rating = *bare_rating(who, technique, grip_for(who, move)), *play.extra(who)
+    against = *bare_rating(grappler, technique, grip_for(grappler, their_move)), *play.extra(grappler)
+    won = check(play, who, total(rating), total(against), move.action, grappler)
+    sentence = "{who} breaks {other}’s {what}." if won else "{who} cannot break {other}’s {what}."
+    play.tell(Checked(who, sentence, technique.name, rating, against, grappler))
+    return won
+
+
+def get_free(who: Person, move: Move) -> None:
+    if move.action == BREAK_HOLD:
+        who.held_by = without(who.held_by, move.target or "")
+    else:
+        who.tackled_by = without(who.tackled_by, move.target or "")
+
+
+def _danger(who: Person, part: Part) -> tuple[bool, bool, int, bool]:
+    """How much a wound there would matter."""
+    wound = who.wounds[part]
+    weapon_arm = part == ("left_arm" if who.left_handed else "right_arm")
+    tells = not wound.major and (part != "body" or who.is_vital(part))
+    return who.is_vital(part) and (part == "head" or wound.minor == 2), tells, wound.minor, weapon_arm
+
+
+class WhichPart(Question[Part]):
+    words: ClassVar[str]
+
+    who: Person
+    blow: Blow
+    parts: Sequence[Part] = PARTS
+
+    def about(self) -> str:
+        return self.blow.actor.id
+
+    def text(self) -> str:
+        return self.words.format(actor=self.blow.actor.name, victim=self.blow.victim.name)
+
+    def options(self) -> Sequence[Part]:
+        return self.parts
+
+    def label(self, option: Part) -> str:
+        wound = self.blow.victim.wounds[option]
+        return f"{titled(option)}\n{wound}" if wound else titled(option)
+
+    def usual(self) -> Part:
+        return max(self.parts, key=lambda part: _danger(self.blow.victim, part))
+
+
+class WhatToGuard(WhichPart):
+    why, routine, words = "guard", True, "Which part does {victim} protect from {actor}?"
+
+
+class WhatToOffer(WhichPart):
+    why, routine, words = "offer", True, "Where does {victim} let {actor}’s weak attack land?"
+
+    def usual(self) -> Part:
+        return min(self.parts, key=lambda part: _danger(self.blow.victim, part))
+
+
+class WhereToCut(WhichPart):
+    why, words = "cut", "Where does {actor} give {victim} a Minor Wound?"
+
+
+class WhereToMaim(WhichPart):
+    why, words = "maim", "Where does {actor} give {victim} a Major Wound?"
+
+
+class WillWound(YesOrNo):
+    why, routine = "wound", True
+    labels = "Wound them", "Spare them"
+
+    who: Person
+    victim: Person
+    part: Part | None = None
+
+    def text(self) -> str:
+        where = f" to the {spoken(self.part)}" if self.part else ""
+        return f"Does {self.who.name} give {self.victim.name} a Minor Wound{where}?"
+
+
+def _wound(play: Play, blow: Blow, effect: Effect) -> None:
+    actor, victim = blow.actor, blow.victim
+    match effect.wound:
+        case "a Minor past their guard":
+            guarded = play.ask(WhatToGuard(victim, blow))
+            play.say(victim, "{who} protects the {}.", spoken(guarded))
+            if play.ask(WillWound(actor, victim)):
+                open_parts = [part for part in PARTS if part != guarded]
+                minor_wound(play, victim, play.ask(WhereToCut(actor, blow, open_parts)))
+        case "a Minor where they choose":
+            part = play.ask(WhatToOffer(victim, blow))
+            if play.ask(WillWound(actor, victim, part)):
+                minor_wound(play, victim, part)
+        case "a random wound":
+            random_wound(play, actor, victim)
+        case "a Major where you choose":
+            major_wound(play, victim, play.ask(WhereToMaim(actor, blow)))
+
+
+def take_effect(play: Play, blow: Blow, *, strong: bool) -> None:
+    actor, victim, technique = blow.actor, blow.victim, blow.technique
+    effect, rounds = technique.strong if strong else technique.weak, actor.constants.penalty_rounds
+    _wound(play, blow, effect)
+    if effect.penalty:
+        victim.penalties += (Penalty(technique.name, effect.penalty, effect.skills, rounds=rounds),)
+        skills = " and ".join([TITLES[each] for each in effect.skills])
+        play.say(victim, "{who} has {:+} {} for {} rounds.", effect.penalty, skills, rounds)
+    if effect.open:
+        actor.penalties += (Penalty(technique.name, effect.open, rounds=rounds),)
+        play.say(actor, "{who} is open: {:+} to all defences for {} rounds.", effect.open, rounds)
+    if effect.condition == "prone":
+        victim.prone = True
+    elif effect.condition == "held":
+        victim.held_by += (actor.id,)
+    elif effect.condition == "tackled":
+        victim.tackled_by += (actor.id,)
+    if effect.condition:
+        play.say(victim, "{who} is {}.", effect.condition)
+    if (
+        strong
+        and technique.grapples
+        and distance(actor, victim) > DAGGER
+        and (at := beside(actor, victim, DAGGER))
+    ):
+        go(play, actor, at, "{who} closes")
+
+
+class Trial(Action, tag="trial"):
+    """One fighter's move on its own, for its odds. Given a defence, it is seen from the victim's side."""
+
+    actor: str
+    move: Move
+    defence: str = ""
+    their_move: Move = Move(PASS)
+
+    def label(self, world: World) -> str:
+        return self.move.action
+
+    def rule(self, play: Play) -> Verdict:
+        actor, victim = person(play.world, self.actor), person(play.world, self.move.target or "")
+        if self.move.action in BREAKS:
+            return FREE if breaks_free(play, actor, self.move, self.their_move) else STUCK
+        blow = Blow(actor, self.move, victim, self.their_move)
+        strong = is_strong(play, blow, self.defence or play.ask(HowToDefend(victim, blow, blow.defences())))
+        take_effect(play, blow, strong=strong)
+        return (BEATEN if strong else DEFENDED) if self.defence else STRONG if strong else WEAK

@@ -1,0 +1,229 @@
+"""Making the cast: the snake draft, extras, and the promotion of one after a death."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine import (
+    Action,
+    Heading,
+    Name,
+    Option,
+    Options,
+    Piece,
+    Play,
+    Player,
+    Ref,
+    Turn,
+    World,
+    by_name,
+)
+from rulewright.games.saga.generation import Ratings, census, roll_ratings
+from rulewright.games.saga.person import Person, Story, living, person
+from rulewright.games.saga.ratings import GROUPS, HIGHEST, PAIRS, TITLES
+
+SIDE = "The cast"
+
+
+class Draft(Piece, tag="draft", kw_only=True):
+    sets: tuple[tuple[int, Ratings], ...]
+    """Those not yet taken, by number."""
+    picks: tuple[Player, ...] = ()
+    """Whose each pick to come is."""
+
+
+def draft_in(world: World) -> Draft | None:
+    return world.find(Draft, "draft")
+
+
+def turn(world: World) -> Turn | None:
+    if not ((draft := draft_in(world)) and draft.picks):
+        return None
+    return Turn(draft.picks[0].id, "The draft", pick_of(draft.sets[0][0]))
+
+
+def in_full(ratings: Ratings) -> str:
+    skills = (
+        ", ".join(f"{TITLES[each]} {ratings.skills[each]}" for each in group) for group in GROUPS.values()
+    )
+    pairs = (" / ".join(f"{each.title()} {ratings.motivations[each]}" for each in pair) for pair in PAIRS)
+    return f"{'. '.join(skills)}. {', '.join(pairs)}."
+
+
+class StartDraft(Action, tag="start-draft"):
+    group, has_form, bulk = "The cast", True, True
+
+    each: Annotated[int, Meta(title="Main characters for each player", ge=3, le=5)] = 3
+
+    def label(self, world: World) -> str:
+        return "Draft a cast"
+
+    def note(self, world: World) -> str:
+        return f"For {', '.join(player.name for player in world.players)}. Let everyone join first."
+
+    def is_main(self, world: World) -> bool:
+        return not any(each.main for each in living(world))
+
+    def impossible(self, world: World) -> str | None:
+        return "A draft is under way." if draft_in(world) else None if world.players else "Nobody is playing."
+
+    def rule(self, play: Play) -> None:
+        play.tell(Heading(None, "The draft"))
+        numbers = range(1, self.each * len(play.world.players) + 1)
+        sets = tuple((number, roll_ratings(play, f"set {number}", main=True)) for number in numbers)
+        play.world.add(Draft(id="draft", sets=sets))
+        play.then(RollOrder())
+
+
+def ranked(play: Play, players: Sequence[Player], attempt: int = 0) -> list[Player]:
+    """Highest d20 first. Only those who tie roll again."""
+    if len(players) == 1:
+        return list(players)
+    faces = play.each(players, lambda each: play.roll(each, 1, 20, why="the draft's order", repeat=attempt))
+    rolled = sorted(zip(faces, players, strict=True), key=lambda each: -each[0])
+    play.say(None, "For the order: {}.", ", ".join(f"{player.name} {face}" for face, player in rolled))
+    ties = [[player for _, player in tied] for _, tied in groupby(rolled, key=lambda each: each[0])]
+    return [player for tied in ties for player in ranked(play, tied, attempt + 1)]
+
+
+class RollOrder(Action, tag="draft-order"):
+    def label(self, world: World) -> str:
+        return "The order of the draft"
+
+    def impossible(self, world: World) -> str | None:
+        return None if (draft := draft_in(world)) and not draft.picks else "The order is settled."
+
+    def rule(self, play: Play) -> None:
+        draft, order = play.world.get(Draft, "draft"), ranked(play, play.world.players)
+        there_and_back = (*order, *reversed(order)) * len(draft.sets)
+        draft.picks = there_and_back[: len(draft.sets)]
+
+
+def _enter(play: Play, name: str, ratings: Ratings) -> Person:
+    place = min(999, len(play.world.cast))
+    made = Person(name=name, side=SIDE, place=place, skills=ratings.skills, motivations=ratings.motivations)
+    return play.spawn("person", made)
+
+
+class Pick(Action, tag="pick"):
+    group, has_form = "The cast", True
+
+    number: int
+    name: Name
+    home: Story = ""
+    station: Annotated[Story, Meta(description="Occupation, or place in society.")] = ""
+    ties: Story = ""
+    backstory: Story = ""
+    goals: Annotated[Story, Meta(description="Secret ones go in the notes on the sheet.")] = ""
+
+    def label(self, world: World) -> str:
+        draft = draft_in(world)
+        return f"Take set {self.number}" + (f" for {draft.picks[0].name}" if draft and draft.picks else "")
+
+    def note(self, world: World) -> str:
+        return in_full(dict(world.get(Draft, "draft").sets)[self.number])
+
+    def options(self, world: World) -> Options:
+        return {"number": [Option(self.number, f"Set {self.number}")]}
+
+    def impossible(self, world: World) -> str | None:
+        if not ((draft := draft_in(world)) and draft.picks):
+            return "Nobody is picking just now."
+        return None if self.number in dict(draft.sets) else f"Set {self.number} is not there to be taken."
+
+    def rule(self, play: Play) -> None:
+        draft = play.world.get(Draft, "draft")
+        player, who = draft.picks[0], _enter(play, self.name, dict(draft.sets)[self.number])
+        who.main, who.home, who.station, who.ties = True, self.home, self.station, self.ties
+        who.backstory, who.goals = self.backstory, self.goals
+        play.assign(who, player)
+        play.say(who, "{} takes set {}: {who}.", player.name, self.number)
+        draft.picks, draft.sets = (
+            draft.picks[1:],
+            tuple(each for each in draft.sets if each[0] != self.number),
+        )
+        if not draft.picks:
+            play.world.remove(draft)
+            play.tell(Heading(None, "The cast is complete"))
+
+
+def pick_of(number: int) -> Pick:
+    return Pick(number, f"Character {number}")
+
+
+def _players(world: World) -> list[Option]:
+    return [Option(each.id, each.name) for each in world.players]
+
+
+def _player(world: World, id: str) -> Player:
+    return next(each for each in world.players if each.id == id)
+
+
+class AddExtra(Action, tag="add-extra"):
+    group, has_form, bulk = "The cast", True, True
+
+    name: Name = "A stranger"
+    player: Annotated[str, Meta(title="Played by")] = ""
+    important: Annotated[bool, Meta(description="At risk from a plague.")] = False
+
+    def label(self, world: World) -> str:
+        return "Roll up an extra"
+
+    def options(self, world: World) -> Options:
+        return {"player": [Option("", "Nobody: a tactic fights for them"), *_players(world)]}
+
+    def rule(self, play: Play) -> None:
+        who = _enter(play, self.name, roll_ratings(play, self.name, main=False))
+        who.important = self.important
+        if self.player:
+            play.assign(who, _player(play.world, self.player))
+        play.say(who, "{who} enters the story.")
+
+
+class Promote(Action, tag="promote"):
+    group, has_form, bulk = "The cast", True, True
+
+    player: Annotated[str, Meta(title="Played by")]
+    who: Annotated[Ref | None, Meta(title="Who")] = None
+    name: Annotated[Name, Meta(title="Name, for someone with no ratings")] = "A successor"
+
+    def label(self, world: World) -> str:
+        return "Promote to main character"
+
+    def options(self, world: World) -> Options:
+        extras = by_name(each for each in living(world) if not each.main)
+        return {"player": _players(world), "who": [*extras, Option(None, "Someone with no ratings yet")]}
+
+    def barred(self, world: World) -> str | None:
+        bereaved = any(each.main and each.dead for each in world.all(Person))
+        return None if bereaved else "It follows the death of a main character."
+
+    def rule(self, play: Play) -> None:
+        if self.who:
+            who = person(play.world, self.who)
+        else:
+            who = _enter(play, self.name, roll_ratings(play, self.name, main=True))
+        who.main = True
+        play.assign(who, player := _player(play.world, self.player))
+        play.say(who, "{who} is now one of {}’s main characters.", player.name)
+
+
+class Census(Action, tag="census"):
+    group, has_form = "The world", True
+
+    population: Annotated[int, Meta(ge=1, le=10**10)] = 2000
+    rating: Annotated[int, Meta(title="Group rating of at least", ge=0, le=HIGHEST)] = 7
+
+    def label(self, world: World) -> str:
+        return "Count the skilled"
+
+    def note(self, world: World) -> str:
+        expected = f"{float(census(world.content, self.population, self.rating)):,.3f}".rstrip("0").rstrip(
+            "."
+        )
+        return f"Of {self.population:,} people, expect {expected} to rate {self.rating} or more."
+
+    def rule(self, play: Play) -> None:
+        play.say(None, "{}", self.note(play.world))

@@ -1,0 +1,115 @@
+"""What the whole table sees: the draft, the bouts, the calendar and wealth."""
+
+from rulewright.engine import Action, Offers, Panel, Row, Rows, Text, World
+from rulewright.engine.grid import distance
+from rulewright.games.saga.bouts import melee_in
+from rulewright.games.saga.calendar import (
+    BeginScene,
+    EndScene,
+    Mark,
+    PassTime,
+    PauseScene,
+    PlayNext,
+    Schedule,
+    calendar_of,
+    date,
+    healing_ahead,
+)
+from rulewright.games.saga.content import distance_name
+from rulewright.games.saga.draft import Draft, StartDraft, draft_in, pick_of
+from rulewright.games.saga.generation import Ratings
+from rulewright.games.saga.person import living, person
+from rulewright.games.saga.ratings import HAND_TO_HAND, MOTIVATIONS, SKILLS, TITLES
+from rulewright.games.saga.wealth import Credit, Estate, SetWealth, estates
+
+SETTING = (
+    "First agree on a setting, and keep it in the Journal: little magic, mostly farmers, politics worth "
+    "quarrelling over, and no gunpowder. Then draft the cast."
+)
+REMINDERS = {
+    "Discussion": "Anyone may talk or listen, even to themselves. Only escape or force avoids an appeal.",
+    "Hand-to-Hand": "Settle arms and fighting styles, then start the fight.",
+    "Free-form": "Use plain checks. Players with nobody in the scene lead the judging.",
+}
+UNWRITTEN = "The book has no rules for this yet. Play it free-form, with plain checks."
+MOST_MARKS = 40
+
+
+def _draft(draft: Draft) -> Panel:
+    def row(number: int, ratings: Ratings) -> Row:
+        skills, motivations = ratings.skills, ratings.motivations
+        best = sorted((each for each in SKILLS if each not in HAND_TO_HAND), key=lambda each: -skills[each])[
+            :4
+        ]
+        strongest = sorted(MOTIVATIONS, key=lambda each: -motivations[each])[:3]
+        cells = (
+            ", ".join(f"{TITLES[each]} {skills[each]}" for each in HAND_TO_HAND),
+            ", ".join(f"{TITLES[each]} {skills[each]}" for each in best),
+            ", ".join(f"{each.title()} {motivations[each]}" for each in strongest),
+        )
+        return Row((number, *cells), [pick_of(number)])
+
+    order = Text(f"Next to pick: {', '.join(each.name for each in draft.picks[:6])}." if draft.picks else "")
+    table = Rows(("Set", "Hand-to-Hand", "Best at", "Most"), [row(*each) for each in draft.sets])
+    return Panel("The draft", [order, table], urgent=True)
+
+
+def _bouts(world: World) -> Panel:
+    pairs = [(person(world, one), person(world, other)) for one, other in melee_in(world).pairs]
+    rows = [Row((one.name, other.name, distance_name(distance(one, other)))) for one, other in pairs]
+    return Panel("Bouts", [Rows(("Who", "Against", "Distance"), rows)], urgent=not world.map)
+
+
+def _calendar(world: World) -> Panel:
+    calendar = calendar_of(world)
+
+    def names(mark: Mark) -> str:
+        return f" ({', '.join(person(world, id).name for id in mark.who)})" if mark.who else ""
+
+    def rows(head: str, marks: list[Mark]) -> list[Rows]:
+        listed = [Row((date(world, each.day), each.title + names(each), each.kind)) for each in marks]
+        return [Rows((head, "What", "Kind"), listed[:MOST_MARKS])] if marks else []
+
+    scene = calendar.scene
+    now = [Text(f"Now: {scene.title}{names(scene)}. {REMINDERS.get(scene.kind, UNWRITTEN)}")] if scene else []
+    actions: list[Action] = [EndScene(), PauseScene()] if scene else [PlayNext()]
+    coming = sorted([*calendar.marks, *healing_ahead(world)], key=lambda each: each.day)
+    return Panel(
+        f"The calendar: {date(world, calendar.day).lower()}",
+        [
+            *now,
+            *rows("Coming", coming),
+            Offers([*actions, BeginScene(), Schedule(), PassTime()]),
+            *rows("Lately", list(reversed(calendar.past))),
+        ],
+    )
+
+
+def _wealth(world: World) -> Panel:
+    def row(each: Estate) -> Row:
+        rating = f"{each.rating:g}" + (
+            f" ({each.felt:g} until the year ends)" if each.felt != each.rating else ""
+        )
+        scenes = "moved" if each.moved else f"{each.rises} up, {each.falls} down"
+        actions = (
+            Credit(each.name),
+            Credit(each.name, "fall"),
+            SetWealth(each.name, each.rating, each.supports),
+        )
+        return Row((each.name, rating, scenes, each.supports), actions)
+
+    return Panel(
+        "Wealth",
+        [Rows(("Whose", "Rating", "This year", "Supports"), list(map(row, estates(world).values())))],
+    )
+
+
+def panels(world: World) -> list[Panel]:
+    if world.fight:
+        return [_bouts(world)] if melee_in(world).pairs else []
+    if draft := draft_in(world):
+        return [_draft(draft)]
+    start = (
+        [] if living(world) else [Panel("A new saga", [Text(SETTING), Offers([StartDraft()])], urgent=True)]
+    )
+    return [*start, _calendar(world), *([_wealth(world)] if estates(world) else [])]

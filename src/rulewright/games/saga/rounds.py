@@ -1,0 +1,177 @@
+"""The rest of a round: secret actions, all resolved at once, and then their consequences."""
+
+from rulewright.engine import Action, Event, Play, Result, Square, World, ticked
+from rulewright.engine.grid import distance, spot
+from rulewright.games.saga.blows import (
+    STRONG,
+    WEAK,
+    Blow,
+    HowToDefend,
+    breaks_free,
+    get_free,
+    is_strong,
+    take_effect,
+)
+from rulewright.games.saga.bouts import in_reach, melee_in
+from rulewright.games.saga.choosing import WhatToDo, worded
+from rulewright.games.saga.content import DAGGER, SWORD
+from rulewright.games.saga.defences import DODGE
+from rulewright.games.saga.hands import release, victims
+from rulewright.games.saga.moves import BREAKS, FLEE, KILL, PASS, STAND_UP, SURRENDER, Move
+from rulewright.games.saga.person import Person, person
+from rulewright.games.saga.stepping import Where, away, beside, closer, go, loosen, spaces
+from rulewright.games.saga.wounds import die
+
+
+class Declared(Event):
+    kind = "action"
+
+    who: Person
+    move: Move
+
+    def text(self) -> str:
+        return f"{self.who.name} chooses {worded(self.who, self.move)}."
+
+
+class WhereToDodge(Where):
+    why, routine, verb = "dodge", True, "Dodge"
+
+    def text(self) -> str:
+        return f"Where does {self.who.name} Dodge to?"
+
+
+class WhetherToFollow(Where):
+    why, routine, verb = "follow", True, "Follow"
+
+    other: Person
+
+    def text(self) -> str:
+        return f"Does {self.who.name} follow {self.other.name}?"
+
+
+class WhetherToPress(WhetherToFollow):
+    why = "press"
+
+
+class WhereToPush(Where):
+    why, verb = "push", "Push"
+
+    def text(self) -> str:
+        return f"Where does {self.who.name} push {self.mover.name}?"
+
+
+def defend(play: Play, victim: Person, blows: list[Blow]) -> tuple[tuple[str, str, str], ...]:
+    """For each blow at the victim: its actor, the defence, and the best that there was."""
+    chosen: list[tuple[Person, str]] = []
+    bests = []
+    for blow in blows:
+        if blow.victim is victim:
+            legal = blow.defences(chosen)
+            chosen.append((blow.actor, play.ask(HowToDefend(victim, blow, legal))))
+            bests.append(blow.best_of(legal) if len(legal) > 1 else "")
+    return tuple([(actor.id, defence, best) for (actor, defence), best in zip(chosen, bests, strict=True)])
+
+
+def dodge(play: Play, who: Person, attackers: list[Person], squares: list[Square]) -> None:
+    """Won or lost, a Dodge moves. Then each attacker may follow."""
+    if not (free := [each for each in spaces(who) if each in squares]):
+        return
+    go(play, who, play.ask(WhereToDodge(who, who, free)), "{who} dodges")
+    for each in attackers:
+        if each.can_move:
+            go(
+                play,
+                each,
+                play.ask(WhetherToFollow(each, each, [spot(each), *closer(each, who)], who)),
+                "{who} follows",
+            )
+
+
+def push(play: Play, actor: Person, victim: Person) -> None:
+    if not (squares := away(victim, [actor])):
+        return
+    go(play, victim, play.ask(WhereToPush(actor, victim, squares)), "{who} is pushed")
+    if actor.can_move:
+        nearer = (beside(actor, victim, gap) for gap in (DAGGER, SWORD) if gap < distance(actor, victim))
+        squares = [spot(actor), *filter(None, nearer)]
+        go(play, actor, play.ask(WhetherToPress(actor, actor, squares, victim)), "{who} follows")
+
+
+def settle_own(play: Play, who: Person, move: Move) -> None:
+    """What needs no check."""
+    if move.change == "let go":
+        for victim in victims(who):
+            release(play, who, victim)
+    elif move.change:
+        who.dropped += (move.change,)
+    if move.action == KILL and not (victim := person(play.world, move.target or "")).dead:
+        die(play, victim, f"at the hand of {who.name}")
+    elif move.action == SURRENDER:
+        who.out = "surrendered"
+    elif move.action == FLEE:
+        who.out = "fled"
+
+
+class Actions(Action, tag="actions"):
+    def label(self, world: World) -> str:
+        return "Actions"
+
+    def rule(self, play: Play) -> Result:
+        world, melee = play.world, melee_in(play.world)
+        melee.part_the_fallen(play)
+        standing = melee.standing
+        moves = dict(zip(standing, play.ask_all([WhatToDo(each) for each in standing]), strict=True))
+        for who, move in moves.items():
+            play.tell(Declared(who, move))
+
+        def target(who: Person) -> Person:
+            return person(world, moves[who].target or "")
+
+        engaged = [each for each in standing if in_reach(each)]
+        blows = [
+            Blow(who, move, target(who), moves[target(who)])
+            for who, move in moves.items()
+            if move.action in who.book.actions
+        ]
+        chosen = play.each(standing, lambda who: defend(play, who, blows))
+        defences = {actor: defence for each in chosen for actor, defence, _ in each}
+        blow_of = {blow.actor: blow for blow in blows}
+
+        def resolve(who: Person) -> bool:
+            if who in blow_of:
+                return is_strong(play, blow_of[who], defences[who.id])
+            return breaks_free(play, who, moves[who], moves.get(target(who), Move(PASS)))
+
+        rolling = [who for who, move in moves.items() if who in blow_of or move.action in BREAKS]
+        won = dict(zip(rolling, play.each(rolling, resolve), strict=True))
+
+        dodged = {
+            who: [b.actor for b in blows if b.victim is who and defences[b.actor.id] == DODGE]
+            for who in standing
+        }
+        for who, squares in [(who, away(who, attackers)) for who, attackers in dodged.items() if attackers]:
+            dodge(play, who, dodged[who], squares)
+        for blow in blows:
+            if (blow.technique.strong if won[blow.actor] else blow.technique.weak).pushes:
+                push(play, blow.actor, blow.victim)
+
+        for who, own in zip(standing, chosen, strict=True):
+            for _, defence, best in own:
+                if best and (defence != best or who.defence):
+                    who.defence = defence if defence != best else ""
+        for who, move in moves.items():
+            who.penalties = ticked(who.penalties)
+            who.prone &= move.action != STAND_UP
+            if move.action in BREAKS and won[who]:
+                get_free(who, move)
+        for who, move in moves.items():
+            settle_own(play, who, move)
+        for blow in blows:
+            take_effect(play, blow, strong=won[blow.actor])
+        for who in standing:
+            loosen(play, who)
+        if melee.round % 2 == 0:
+            for who in engaged:
+                who.weakening = min(999, who.weakening + 1)
+        melee.phase = "footwork"
+        return tuple([(who.id, STRONG if strong else WEAK) for who, strong in won.items()])

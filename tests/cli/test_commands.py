@@ -2,24 +2,11 @@ import json
 import os
 import socket
 import subprocess
-import sys
 from importlib.metadata import version
 
 import pytest
 
-from rulewright.cli import main
 from tests.serving import RULEWRIGHT
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["rulewright", *line.split()])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 import sqlite3
-from dataclasses import replace
 
 import pytest
 
-from rulewright.errors import RulewrightError
 from rulewright.games.bind import melee
 from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Malformed, NotYours, Refusal, Unsaved
-from rulewright.table.table import Table
 from rulewright.testing.random_play import reopened
 from tests.table.conftest import Demo
 
@@ -234,8 +231,3 @@ def test_a_command_that_cannot_be_saved_changes_nothing(at):
     assert at.view(at.asha) == before
     rival.close()
     at.act(at.asha, type="pass", actor="asha")
-
-
-def test_a_newer_campaign_is_named_and_left_alone(at):
-    with pytest.raises(RulewrightError, match="newer BIND"):
-        Table.open(at.table.store.path, replace(at.table.game, data_version=0))

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from rulewright.cli import dice, games, serve
+from rulewright.cli import campaigns, dice, files, games, serve
 
 
 class WithGames(TyperGroup):
     """Adds a command for each installed game."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        from rulewright.engine.registry import game_ids
+        from rulewright.engine.registry import installed_games
 
-        return [*super().list_commands(ctx), *game_ids()]
+        return [*super().list_commands(ctx), *(game.id for game in installed_games())]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         return super().get_command(ctx, cmd_name) or games.game_command(cmd_name)
@@ -49,4 +49,6 @@ def root(
 app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(games.games)
+app.command()(files.validate)
+app.add_typer(campaigns.app, name="campaign")
 dice.register(app)

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from rulewright.cli.options import AsJson, print_bytes, save
 from rulewright.dice import DiceError, Distribution, Roll, parse
 from rulewright.dice.result import Die
 from rulewright.dice.throws import GivenDice, Throw, at_random
@@ -23,7 +24,6 @@ Dialect = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Where tools disagree, read it as roll20, foundry or avrae does."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -42,7 +42,7 @@ def roll(
     ] = None,
     times: Annotated[int | None, typer.Option(metavar="N", help="Roll it this many times.")] = None,
     dialect: Dialect = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Roll dice, and show each one.
 
@@ -76,7 +76,7 @@ def odds(
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write CSV; - prints it.")] = None,
     svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an SVG chart; - prints it.")] = None,
     dialect: Dialect = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Chart the exact odds of a roll, or of several side by side."""
     from rulewright.dice import chart, spreadsheet, terminal
@@ -169,10 +169,6 @@ def _print_notes(notes: Iterable[str]) -> None:
 
 def _write(path: Path, text: str, encoding: str) -> None:
     if path == _STANDARD_OUTPUT:
-        # As bytes, so that a redirected file is UTF-8 whatever the console's code page.
-        sys.stdout.buffer.write(text.encode(encoding))
-        return
-    try:
-        path.write_bytes(text.encode(encoding))
-    except OSError as error:
-        raise DiceError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None
+        print_bytes(text.encode(encoding))
+    else:
+        save(path, text.encode(encoding))

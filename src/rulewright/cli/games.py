@@ -1,6 +1,7 @@
 """`rulewright games`, and each game's quick checks."""
 
 import json
+import sys
 from collections.abc import Mapping
 from fractions import Fraction
 from inspect import Parameter, Signature
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type
 
 import typer
 
+from rulewright.cli import files
+from rulewright.cli.options import AsJson
 from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.engine import Game, QuickCheck
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Dice = Annotated[
     str | None, typer.Option("--dice", metavar="A,B", help="Use these faces instead of rolling.")
 ]
@@ -22,9 +24,11 @@ Odds = Annotated[bool, typer.Option("--odds", help="Give the exact odds instead 
 
 def games(as_json: AsJson = False) -> None:
     """List the installed games."""
-    from rulewright.engine.registry import game_ids, load_game
+    from rulewright.engine.registry import failures, installed_games
 
-    found = list(map(load_game, game_ids()))
+    found = installed_games()
+    for reason in failures():
+        print(reason, file=sys.stderr)
     if as_json:
         listed = [
             {"id": each.id, "name": each.name, "summary": each.summary, "credit": each.credit}
@@ -43,10 +47,14 @@ def game_command(id: str) -> Any:
         return None
     game = load_game(id)
     app = typer.Typer(
-        name=id, help=f"Quick checks for {game.name}.", no_args_is_help=True, add_completion=False
+        name=id,
+        help=f"{game.name}: quick checks, characters and gear.",
+        no_args_is_help=True,
+        add_completion=False,
     )
     for check in game.quick_checks:
         app.command(check.command, help=check.__doc__)(_command(game, check))
+    files.add_commands(app, game)
     group = typer.main.get_group(app)
     group.rich_help_panel = "Games"
     return group

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from rulewright.cli.options import Data
 from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.web.server import Server
 
-Data = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Where campaigns are kept. Default: your data folder.")
-]
 Port = Annotated[
     int | None, typer.Option(metavar="N", min=0, max=65535, help="Default: 8642, or the next free one.")
 ]

@@ -2,9 +2,21 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping
 
 from rulewright.dice.distribution import Distribution
+
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before anything that a spreadsheet would run as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def as_csv(named: Mapping[str, Distribution]) -> str:
@@ -13,9 +25,7 @@ def as_csv(named: Mapping[str, Distribution]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["expression", "total", "chance", "at_least", "numerator", "denominator"])
     for name, distribution in named.items():
-        # A spreadsheet would run a cell that begins with one of these as a formula.
-        cell = "'" + name if name.lstrip()[:1] in "=+-@＝＋－＠" else name
-        weights = distribution._weights
+        cell, weights = guarded(name), distribution._weights
         remaining = weights.mass
         for total, chance in distribution.outcomes.items():
             at_least, remaining = remaining / weights.whole, remaining - weights.ways[total]

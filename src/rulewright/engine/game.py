@@ -70,8 +70,9 @@ class Game:
     name: str
     summary: str
     credit: str
-    data_version: int = 1
     has_gm: bool = True
+    migrations: Sequence[Callable[[dict[str, Any]], None]] = ()
+    """One for each change to the stored shape, in order. Each alters one entity's JSON, in place."""
 
     content: Content = field(default_factory=Content)
     """The book's figures and stock, which rules read as `world.content`."""
@@ -104,6 +105,10 @@ class Game:
 
     unit: str = "square"
     terrains: Sequence[Terrain] = field(default=(OPEN, WALL, DIFFICULT))
+
+    @property
+    def data_version(self) -> int:
+        return 1 + len(self.migrations)
 
     @cached_property
     def terrain_by_code(self) -> dict[str, Terrain]:

@@ -21,12 +21,49 @@ def game_ids() -> list[str]:
 
 def default_game_id() -> str:
     """The first by name of the games that ship with Rulewright, whatever else is installed."""
-    return min(id for id, entry in _entry_points().items() if entry.dist and entry.dist.name == "rulewright")
+    return min(id for id in game_ids() if package_of(id) == "rulewright")
+
+
+def package_of(id: str) -> str:
+    """The name of the distribution that provides a game."""
+    return entry.dist.name if (entry := _entry_points().get(id)) and entry.dist else ""
+
+
+@cache
+def _loaded(id: str) -> "Game | str":
+    """The game, or why it failed to load."""
+    from rulewright.engine.game import Game
+
+    try:
+        game = _entry_points()[id].load()
+        if not isinstance(game, Game):
+            raise TypeError(f"its entry point gives a {type(game).__name__}, not a Game")
+        if game.id != id:
+            raise ValueError(
+                f"its entry point is named {id!r}, but its id is {game.id!r}; make them the same"
+            )
+    except Exception as error:
+        return (
+            f"The game {id!r}, from the package {package_of(id)}, failed to load "
+            f"({type(error).__name__}: {error}). Upgrade or uninstall that package."
+        )
+    return game
 
 
 @lru_cache(maxsize=64)
 def load_game(id: str, packs: tuple[str, ...] = ()) -> "Game":
     if id not in _entry_points():
         raise RulewrightError(f"No game {id!r} is installed. Choose from: {', '.join(game_ids())}.")
-    game: Game = _entry_points()[id].load()
+    if isinstance(game := _loaded(id), str):
+        raise RulewrightError(game)
     return game.with_packs(packs)
+
+
+def installed_games() -> list["Game"]:
+    """Those that load."""
+    return [game for game in map(_loaded, game_ids()) if not isinstance(game, str)]
+
+
+def failures() -> list[str]:
+    """For each game that does not load, why."""
+    return [reason for reason in map(_loaded, game_ids()) if isinstance(reason, str)]

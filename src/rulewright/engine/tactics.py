@@ -1,5 +1,6 @@
 """Tactics decide for a character when no person does."""
 
+from random import Random
 from typing import TypeVar
 
 from rulewright.engine.actions import Action
@@ -14,6 +15,13 @@ class Tactic:
 
     name = ""
     summary = ""
+
+    draws = False
+    """It chooses by chance, so it can be simulated but not solved."""
+
+    def for_fight(self, rng: Random) -> "Tactic":
+        """For one simulated fight. A tactic that draws returns a copy of itself that uses `rng`."""
+        return self
 
     def act(self, character: Character) -> Action:
         """What to do on this character's turn. It must not be barred."""

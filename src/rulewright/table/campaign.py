@@ -14,8 +14,9 @@ from rulewright.engine.entities import Change, Entities, Entity
 from rulewright.engine.fields import references
 from rulewright.engine.fight import DuringFight
 from rulewright.engine.live import Line, Need
-from rulewright.engine.registry import load_game
+from rulewright.engine.registry import game_ids, load_game
 from rulewright.errors import RulewrightError
+from rulewright.files.house_rules import HouseRules
 from rulewright.table.records import Dossier, OpenAction, Record, Seat, Settings, fingerprint
 from rulewright.table.refusals import Refusal
 from rulewright.table.store import Store
@@ -40,15 +41,30 @@ class Progress(NamedTuple):
     involved: frozenset[str]
 
 
+class Outdated(RulewrightError):
+    """An older version of its game saved it, so it must be migrated."""
+
+
+def game_of(settings: Settings, game: Game | None = None) -> Game:
+    """As the book has it. Refuses one that could not open the campaign."""
+    package = f"the package {settings.package}" if settings.package else "the package that provides it"
+    if game is None and settings.game not in game_ids():
+        raise RulewrightError(f"Its game, {settings.game}, is not installed. Install {package}.")
+    game = game or load_game(settings.game)
+    if settings.data_version > game.data_version:
+        raise RulewrightError(f"A newer {game.name} saved it. Upgrade {package} to open it.")
+    return game.unamended
+
+
 class Campaign:
     def __init__(self, store: Store, game: Game | None = None) -> None:
         self.id = store.path.stem
         self.store = store
         self.records = Entities(store.load("records", Record))
-        packs = tuple(each.changes for each in self.settings.packs)
-        self.game = game.with_packs(packs) if game else load_game(self.settings.game, packs)
-        if self.settings.data_version > self.game.data_version:
-            raise RulewrightError(f"A newer {self.game.name} saved it. Upgrade to open it.")
+        book = game_of(self.settings, game)
+        if self.settings.data_version < book.data_version:
+            raise Outdated
+        self.game = book.with_packs([each.changes for each in self.settings.packs])
         self.world = World(
             self.game,
             store.load("entities", self.game.any_entity),
@@ -79,6 +95,10 @@ class Campaign:
     @property
     def open_actions(self) -> list[OpenAction]:
         return sorted(self.records.all(OpenAction), key=lambda each: each.order)
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules.of(self.game, self.world.switches, self.settings.packs)
 
     def play_by(self, game: Game) -> None:
         """The same game, under other packs."""

@@ -1,4 +1,4 @@
-"""The commands that bring characters to the table, change them by decree, and prepare encounters."""
+"""The commands that bring characters to the table, and change them by decree."""
 
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -6,21 +6,19 @@ from typing import Any
 
 import msgspec
 
-from rulewright.engine import Character, Play, World
-from rulewright.engine.actions import invalid
+from rulewright.engine import Character, Game, Play, Square, World
 from rulewright.engine.builder import random_picks
 from rulewright.engine.fields import Field, form, reference_fields
-from rulewright.engine.fight import StartFight, ready_to_fight
 from rulewright.engine.live import Live, plain
+from rulewright.engine.plain import Problems
 from rulewright.engine.scripted import Script
-from rulewright.errors import RulewrightError
+from rulewright.files.documents import DocumentReader
+from rulewright.files.house_rules import HouseRules
+from rulewright.files.syntax import parsed
 from rulewright.table import commands
-from rulewright.table.campaign import Campaign
-from rulewright.table.naming import free_name, reveal
-from rulewright.table.records import Encounter, Run, Troop
+from rulewright.table.naming import free_name
+from rulewright.table.records import Run, Troop
 from rulewright.table.refusals import Malformed, Refusal
-from rulewright.table.running import start
-from rulewright.table.store import text
 from rulewright.table.transaction import Transaction
 
 MOST_CHARACTERS = 2000
@@ -28,7 +26,9 @@ MOST_FOR_A_PLAYER = 50
 UNSETTABLE = "id", "concealed"
 
 
-def _enter(tx: Transaction, character: Character, *, numbered: bool = False) -> Character:
+def enter(
+    tx: Transaction, character: Character, *, numbered: bool = False, near: Square | None = None
+) -> Character:
     cast = tx.world.cast
     if len(cast) >= MOST_CHARACTERS:
         raise Refusal(f"A campaign holds {MOST_CHARACTERS} characters at once. Retire some first.")
@@ -38,26 +38,37 @@ def _enter(tx: Transaction, character: Character, *, numbered: bool = False) -> 
     character.place = min(999, max(places, default=0) + 1)
     tx.world.add(character)
     if ground := tx.world.map:
-        ground.place(character)
+        facing = character.facing
+        ground.place(character, near)
+        character.facing = facing if near else character.facing
     return character
 
 
-def _muster(tx: Transaction, troop: Troop, *, hidden: bool) -> list[Character]:
-    fields: dict[str, Any] = {"hidden": hidden, "line": troop.line} | (
-        {"side": troop.side} if troop.side else {}
-    )
-    made = [_from_stock(tx, troop.stock, **fields) for _ in range(troop.count)]
-    return [_enter(tx, each, numbered=troop.count > 1) for each in made]
+def recruit(game: Game, troop: Troop) -> Character:
+    """One of a troop, not yet at the table."""
+    if not troop.sheet:
+        return game.from_stock(troop.stock, line=troop.line, **({"side": troop.side} if troop.side else {}))
+    reader = DocumentReader(HouseRules.of(game, {}, ()))
+    member = reader.member(parsed(troop.sheet), troop.stock, placed=True)
+    if reader.problems:
+        raise Problems(reader.problems)
+    return copy(member.character)
 
 
-def _from_stock(tx: Transaction, stock: str, **fields: Any) -> Character:
-    try:
-        return tx.campaign.game.from_stock(stock, **fields)
-    except RulewrightError as error:
-        raise Refusal(str(error)) from None
+def muster(tx: Transaction, troop: Troop, *, hidden: bool = False) -> list[Character]:
+    model = recruit(tx.campaign.game, troop)
+    made = [msgspec.structs.replace(model, hidden=hidden) for _ in range(troop.count)]
+    return [enter(tx, each, numbered=troop.count > 1, near=model.at) for each in made]
 
 
-def _join_the_fight(tx: Transaction, characters: Iterable[Character]) -> None:
+def require_room(tx: Transaction, more: int) -> None:
+    """For a player's own characters."""
+    mine = sum(tx.campaign.runner(each.id) is tx.seat for each in tx.world.cast)
+    if not tx.seat.host and mine + more > MOST_FOR_A_PLAYER:
+        raise Refusal(f"A player runs {MOST_FOR_A_PLAYER} characters at most. Ask the GM to retire some.")
+
+
+def join_the_fight(tx: Transaction, characters: Iterable[Character]) -> None:
     if fight := tx.world.fight:
         for each in characters:
             fight.admit(Play(tx.world), each)
@@ -67,7 +78,7 @@ def add(tx: Transaction, command: commands.Add) -> None:
     tx.require_ruler()
     troop, hidden = command.troop, command.hidden and tx.seat.role == "gm"
     with tx.deed(f"adds {troop.stock}" + (f" ×{troop.count}" if troop.count > 1 else ""), secret=hidden):
-        _join_the_fight(tx, [each for each in _muster(tx, troop, hidden=hidden) if not hidden])
+        join_the_fight(tx, [each for each in muster(tx, troop, hidden=hidden) if not hidden])
 
 
 def copy_character(tx: Transaction, command: commands.Copy) -> None:
@@ -77,7 +88,7 @@ def copy_character(tx: Transaction, command: commands.Copy) -> None:
         twin = copy(original)
         twin.retired = False
         _cut_references(twin, lambda _: True)
-        tx.reply["character"] = _enter(tx, twin).id
+        tx.reply["character"] = enter(tx, twin).id
 
 
 def create(tx: Transaction, command: commands.Create) -> None:
@@ -86,13 +97,9 @@ def create(tx: Transaction, command: commands.Create) -> None:
     plan = campaign.game.plan(picks, tx.world.switches)
     if plan.problems:
         raise Refusal(" ".join(plan.problems))
-    if (
-        not tx.seat.host
-        and sum(campaign.runner(each.id) is tx.seat for each in tx.world.cast) >= MOST_FOR_A_PLAYER
-    ):
-        raise Refusal(f"A player runs {MOST_FOR_A_PLAYER} characters at most. Ask the GM to retire some.")
+    require_room(tx, 1)
     with tx.deed(f"makes {command.name}"):
-        character = _enter(tx, msgspec.structs.replace(plan.character, name=command.name))
+        character = enter(tx, msgspec.structs.replace(plan.character, name=command.name))
         if tx.seat.role == "player":
             tx.dossier(character.id).seat = tx.seat.id
             character.place = tx.seat.place
@@ -199,54 +206,3 @@ def _withdraw(tx: Transaction, character: Character) -> None:
     _cut_references(character, lambda _: True)
     for other in tx.world.all(Character):
         _cut_references(other, lambda id: id == character.id)
-
-
-def prepare(tx: Transaction, command: commands.Prepare) -> None:
-    tx.require_ruler()
-    for troop in command.troops:
-        _from_stock(tx, troop.stock)
-    lurkers = tuple(tx.character(id).id for id in command.lurkers)
-    if command.encounter:
-        tx.records.remove(_encounter(tx, command.encounter))
-    tx.records.add(
-        Encounter(
-            id=command.encounter or tx.new_id(), name=command.name, troops=command.troops, lurkers=lurkers
-        )
-    )
-    tx.notify(filter(tx.campaign.may_rule, tx.campaign.seats))
-
-
-def _encounter(tx: Transaction, id: str) -> Encounter:
-    tx.require_ruler()
-    if not (encounter := tx.records.find(Encounter, id)):
-        raise Refusal("That encounter is no longer there.")
-    return encounter
-
-
-def discard(tx: Transaction, command: commands.Discard) -> None:
-    tx.records.remove(_encounter(tx, command.encounter))
-    tx.notify(filter(tx.campaign.may_rule, tx.campaign.seats))
-
-
-def lurkers_of(campaign: Campaign, encounter: Encounter) -> list[Character]:
-    return [each for each in campaign.world.cast if each.id in encounter.lurkers and each.hidden]
-
-
-def spring(tx: Transaction, command: commands.Spring) -> None:
-    encounter, world = _encounter(tx, command.encounter), tx.world
-    was_fighting = world.fight is not None
-    with tx.deed("springs an encounter"):
-        newcomers = lurkers_of(tx.campaign, encounter)
-        for each in newcomers:
-            reveal(world, each)
-        newcomers += [each for troop in encounter.troops for each in _muster(tx, troop, hidden=False)]
-        _join_the_fight(tx, newcomers)
-    if not newcomers:
-        raise Refusal("That encounter has nobody in it.")
-    if not was_fighting:
-        sides = {each.side for each in world.cast if each.pc}
-        party = [id for id in ready_to_fight(world) if world.character(id).side in sides]
-        fight = StartFight(tuple(dict.fromkeys([*party, *(each.id for each in newcomers)])))
-        if reason := invalid(fight, world):
-            raise Refusal(reason)
-        start(tx, Run(text(fight)))

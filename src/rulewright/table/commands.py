@@ -193,6 +193,25 @@ class Configure(Command, tag="configure"):
     switches: dict[str, str] = {}
 
 
+class HouseRule(Command, tag="house-rule"):
+    """Change one switch or figure, written as NAME=VALUE."""
+
+    rule: Annotated[str, Meta(max_length=2000)]
+
+
+class DropPack(Command, tag="drop-pack"):
+    """Go on without one of the campaign's packs."""
+
+    name: Name
+
+
+class Import(Command, tag="import"):
+    """Bring in all that a file holds, or none of it. `document` is the file, as JSON."""
+
+    document: dict[str, Any]
+    hidden: bool = False
+
+
 class OpenSeat(Command, tag="open-seat"):
     """Make a seat, for a bot or a shared screen. The reply holds its token, once."""
 
@@ -224,8 +243,10 @@ class Prepare(Command, tag="prepare"):
     """Make or change an encounter, which only the GM sees."""
 
     name: Name
-    troops: Annotated[tuple[Troop, ...], Meta(max_length=20)] = ()
+    troops: Annotated[tuple[Troop, ...], Meta(max_length=50)] = ()
     lurkers: tuple[Id, ...] = ()
+    map: Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=60)] = ()
+    tactics: Annotated[tuple[tuple[Name, Words], ...], Meta(max_length=20)] = ()
     encounter: Id | None = None
 
 

@@ -1,12 +1,17 @@
 """A line of the log, as it is stored and as one seat reads it."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from rulewright.engine import Tally, Value
 from rulewright.engine.live import Line
 from rulewright.engine.tape import Thrown
 
 NIGHT_ENDS = timedelta(hours=6)
+
+
+def day_of_play(at: float) -> date:
+    """An evening runs until six the next morning, by the server's clock."""
+    return (datetime.fromtimestamp(at) - NIGHT_ENDS).date()
 
 
 class Dice(Value):
@@ -59,8 +64,7 @@ class ShownEntry(Value):
 
     @property
     def evening(self) -> str:
-        """An evening runs until six the next morning, by the server's clock."""
-        day = datetime.fromtimestamp(self.at) - NIGHT_ENDS
+        day = day_of_play(self.at)
         return f"{day:%A} {day.day} {day:%B %Y}"
 
 

@@ -9,6 +9,7 @@ from rulewright.engine import Name, Value
 from rulewright.engine.entities import Entity
 from rulewright.engine.modifiers import Extra
 from rulewright.engine.tape import Tape
+from rulewright.files.house_rules import Pack
 
 Role = Literal["gm", "player", "screen"]
 SHARED, GM_ONLY = "shared", "gm"
@@ -17,14 +18,6 @@ SHARED, GM_ONLY = "shared", "gm"
 def fingerprint(token: str) -> str:
     """All that is ever stored of a token."""
     return sha256(token.encode("utf-8", "replace")).hexdigest()
-
-
-class Pack(Value):
-    """The campaign's own copy of some changes to the book's figures."""
-
-    name: Name
-    changes: str
-    """As JSON."""
 
 
 class Settings(Entity, tag="settings", kw_only=True):
@@ -37,6 +30,9 @@ class Settings(Entity, tag="settings", kw_only=True):
     bulk_by_hand: bool = False
     """Real dice are asked for even where an action throws them by the hundred."""
     packs: tuple[Pack, ...] = ()
+    """The campaign's own copies."""
+    package: str = ""
+    """The distribution that provided the game, to say what to install if it goes missing."""
 
 
 class Standing(Value):
@@ -95,7 +91,9 @@ class Troop(Value):
     stock: Name
     count: Annotated[int, Meta(ge=1, le=50)] = 1
     side: Name | None = None
-    line: Annotated[int, Meta(ge=-999, le=999)] = 0
+    line: Annotated[int, Meta(ge=-9999, le=9999)] = 0
+    sheet: str = ""
+    """As JSON, for anyone who is not plain stock. Then `stock` is only their name."""
 
 
 class Encounter(Entity, tag="encounter", kw_only=True):
@@ -103,6 +101,10 @@ class Encounter(Entity, tag="encounter", kw_only=True):
     troops: tuple[Troop, ...] = ()
     lurkers: tuple[str, ...] = ()
     """Hidden characters, already made, who take part."""
+    map: tuple[str, ...] = ()
+    """Takes the place of the table's map, unless a fight is under way."""
+    tactics: tuple[tuple[str, str], ...] = ()
+    """By side, for the lab."""
 
 
 class Run(Value):

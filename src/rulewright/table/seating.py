@@ -4,6 +4,7 @@ import secrets
 
 from rulewright.dice import DiceError, parse
 from rulewright.errors import RulewrightError
+from rulewright.files.documents import MOST_SAVED_ROLLS
 from rulewright.table import commands
 from rulewright.table.campaign import Campaign
 from rulewright.table.records import GM_ONLY, SHARED, Dossier, Knock, Note, Role, Seat, fingerprint
@@ -13,7 +14,6 @@ from rulewright.table.transaction import Transaction
 MOST_SEATS = 40
 MOST_KNOCKS = 30
 MOST_KEYS = 20
-MOST_SAVED_ROLLS = 60
 KNOCK_SECONDS = 3600
 
 
@@ -139,30 +139,6 @@ def prefer(tx: Transaction, command: commands.Prefer) -> None:
             setattr(seat, setting, wanted)
     seat.standing = tuple(each for each in seat.standing if each.why != command.forget)
     tx.notify([seat])
-
-
-def configure(tx: Transaction, command: commands.Configure) -> None:
-    tx.require_ruler()
-    settings = tx.campaign.settings
-    try:
-        switches = tx.campaign.game.settle_switches({**tx.world.switches, **command.switches})
-    except RulewrightError as error:
-        raise Malformed(str(error)) from None
-    for name, value in switches.items():
-        if value != tx.world.switches[name]:
-            tx.announce(f"{tx.seat.name} sets the switch {name} to {value}.")
-    settings.switches, tx.world.switches = tuple(switches.items()), switches
-    if command.conceal is not None and command.conceal != settings.conceal and tx.campaign.game.has_gm:
-        settings.conceal = command.conceal
-        tx.announce(f"{tx.seat.name} {'conceals' if command.conceal else 'shows'} the creatures' figures.")
-    if command.bulk_by_hand not in (None, settings.bulk_by_hand):
-        settings.bulk_by_hand = not settings.bulk_by_hand
-        tx.announce(
-            f"{tx.seat.name} has dice in bulk rolled by {'hand' if settings.bulk_by_hand else 'the app'}."
-        )
-    if command.name and command.name != settings.name:
-        settings.name = command.name
-        tx.announce(f"{tx.seat.name} renames the campaign {command.name}.")
 
 
 def save_roll(tx: Transaction, command: commands.SaveRoll) -> None:

@@ -1,8 +1,9 @@
 """A campaign's SQLite file. A transaction is on the disk before it is acknowledged."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,11 +16,13 @@ from rulewright.table.log import Entry
 from rulewright.table.refusals import Unsaved
 
 APPLICATION_ID = 0x52577274
-FORMAT = 1
+SUFFIX = ".rulewright"
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+"""One for each change to the schema or to what its rows hold, in order. The first upgrades format 1."""
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
 CREATE TABLE entities (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
 -- A move is what one undo takes back: a deed and those that followed from it.
@@ -57,6 +60,28 @@ def text(value: object) -> str:
     return json.encode(value).decode()
 
 
+_decoder: Callable[[Any], json.Decoder[Any]] = lru_cache(maxsize=32)(json.Decoder)
+
+
+def current_format() -> int:
+    return 1 + len(MIGRATIONS)
+
+
+def copy_database(source: sqlite3.Connection, path: Path) -> None:
+    """Safe while in play. The copy appears whole or not at all."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        partial.unlink(missing_ok=True)
+        with closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        partial.replace(path)
+    except (OSError, sqlite3.Error) as error:
+        with suppress(OSError):
+            partial.unlink(missing_ok=True)
+        raise Unsaved(f"{path} could not be written ({error}). Check the disk.") from error
+
+
 class Store:
     def __init__(self, path: Path, *, new: bool = False) -> None:
         self.path = path
@@ -64,9 +89,8 @@ class Store:
         self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
             if new:
-                self._db.executescript(SCHEMA)
+                self._db.executescript(f"BEGIN; {SCHEMA} PRAGMA user_version = {current_format()}; COMMIT;")
             self._check_format()
-            self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
         except BaseException:
             self._db.close()
@@ -75,16 +99,28 @@ class Store:
     def _check_format(self) -> None:
         if self._one("PRAGMA application_id") != APPLICATION_ID:
             raise RulewrightError("It is not a Rulewright campaign.")
-        if self._one("PRAGMA user_version") > FORMAT:
+        if self._one("PRAGMA user_version") > current_format():
             raise RulewrightError("A newer Rulewright saved it. Upgrade to open it.")
+
+    @property
+    def is_current(self) -> bool:
+        return bool(self._one("PRAGMA user_version") == current_format())
+
+    def migrate(self) -> None:
+        """Inside a transaction."""
+        for migration in MIGRATIONS[self._one("PRAGMA user_version") - 1 :]:
+            migration(self._db)
+        self._db.execute(f"PRAGMA user_version = {current_format()}")
+
+    def begin_play(self) -> None:
+        """Until now, nothing has been written to the file."""
+        self._db.execute("PRAGMA journal_mode = WAL")
 
     def close(self) -> None:
         self._db.close()
 
     def copy_to(self, path: Path) -> None:
-        """Safe while in play."""
-        with closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
+        copy_database(self._db, path)
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._db.execute(query, values).fetchone()
@@ -105,14 +141,29 @@ class Store:
                 ) from error
             raise
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back."""
+        self._db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._db.execute("ROLLBACK")
+
+    def rows(self, shelf: Shelf) -> list[tuple[str, bytes]]:
+        return self._db.execute(f"SELECT id, CAST(json AS BLOB) FROM {shelf}").fetchall()
+
     def load(self, shelf: Shelf, kind: Any) -> list[Entity]:
-        decoder = json.Decoder(kind)
-        return [decoder.decode(row) for (row,) in self._db.execute(f"SELECT json FROM {shelf}")]
+        decode = _decoder(kind).decode
+        return [decode(row) for _, row in self.rows(shelf)]
+
+    def put(self, shelf: Shelf, id: str, entity: object) -> None:
+        self._db.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?)", (id, text(entity)))
 
     def save(self, shelf: Shelf, entities: Entities, ids: Iterable[str]) -> None:
         for id in ids:
             if entity := entities.find(Entity, id):
-                self._db.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?)", (id, text(entity)))
+                self.put(shelf, id, entity)
             else:
                 self._db.execute(f"DELETE FROM {shelf} WHERE id = ?", (id,))
 
@@ -149,9 +200,11 @@ class Store:
         )
 
     def seal_history(self) -> None:
-        """Let undo go back no further than now."""
+        """Let undo go back no further than now. What was undone stays struck out."""
+        self._db.execute(
+            "UPDATE lines SET deed = (SELECT 0 FROM deeds WHERE id = deed AND undone != 0) WHERE deed > 0"
+        )
         self._db.execute("DELETE FROM deeds")
-        self._db.execute("UPDATE lines SET deed = NULL WHERE deed > 0")
 
     def add_line(self, entry: Entry, at: float, deed: int | None, seats: Iterable[str]) -> None:
         """A line of deed 0 belongs to an action that was abandoned."""

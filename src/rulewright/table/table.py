@@ -2,21 +2,35 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from msgspec import json
+from msgspec import DecodeError, json
 
 from rulewright.engine import Game
 from rulewright.engine.entities import Entities
-from rulewright.table import casting, commands, corrections, mapping, playing, seating
-from rulewright.table.campaign import Campaign
+from rulewright.engine.plain import Problems
+from rulewright.engine.registry import package_of
+from rulewright.errors import RulewrightError
+from rulewright.table import (
+    casting,
+    commands,
+    corrections,
+    encounters,
+    importing,
+    mapping,
+    playing,
+    ruling,
+    seating,
+)
+from rulewright.table.campaign import Campaign, Outdated
 from rulewright.table.records import Seat, Settings
-from rulewright.table.refusals import NotYours, Refusal
+from rulewright.table.refusals import Malformed, NotYours, Refusal
 from rulewright.table.running import settle
 from rulewright.table.store import Store, text
 from rulewright.table.transaction import Transaction, digest
+from rulewright.table.upgrades import make_readable
 
 HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.Say: playing.say,
@@ -35,9 +49,10 @@ HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.Copy: casting.copy_character,
     commands.Create: casting.create,
     commands.RollStage: casting.roll_stage,
-    commands.Prepare: casting.prepare,
-    commands.Discard: casting.discard,
-    commands.Spring: casting.spring,
+    commands.Prepare: encounters.prepare,
+    commands.Discard: encounters.discard,
+    commands.Spring: encounters.spring,
+    commands.Import: importing.import_document,
     commands.DrawMap: mapping.draw_map,
     commands.Paint: mapping.paint,
     commands.Place: mapping.place,
@@ -49,7 +64,9 @@ HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.ForgetRoll: seating.forget_roll,
     commands.Write: seating.write,
     commands.Prefer: seating.prefer,
-    commands.Configure: seating.configure,
+    commands.Configure: ruling.configure,
+    commands.HouseRule: ruling.house_rule,
+    commands.DropPack: ruling.drop_pack,
     commands.OpenSeat: seating.open_seat,
     commands.IssueToken: seating.issue_token,
     commands.Admit: seating.admit,
@@ -64,6 +81,9 @@ class Table(Campaign):
         super().__init__(store, game)
         self.listeners: list[Callable[[set[str]], None]] = []
         """Each is given the ids of the seats whose view has changed."""
+        self.before_command: Callable[[], None] = lambda: None
+        self.closed = False
+        store.begin_play()
         with self.transaction(self.host, resuming=True):
             pass
 
@@ -71,6 +91,10 @@ class Table(Campaign):
     def open(cls, path: Path, game: Game | None = None) -> "Table":
         store = Store(path)
         try:
+            if store.is_current:
+                with suppress(DecodeError, Outdated):
+                    return cls(store, game)
+            make_readable(store, game)
             return cls(store, game)
         except BaseException:
             store.close()
@@ -88,6 +112,7 @@ class Table(Campaign):
             data_version=game.data_version,
             switches=chosen,
             conceal=conceal,
+            package=package_of(game.id),
         )
         host = Seat(
             id="host", name="GM" if game.has_gm else "Host", role="gm" if game.has_gm else "player", host=True
@@ -98,7 +123,10 @@ class Table(Campaign):
         return cls(store, game)
 
     def close(self) -> None:
+        self.closed = True
         self.store.close()
+        for listener in list(self.listeners):
+            listener({seat.id for seat in self.seats})
 
     def execute(self, seat: Seat, command: commands.Command) -> dict[str, Any]:
         """Carry out a command, or raise a `Refusal` and change nothing."""
@@ -116,6 +144,7 @@ class Table(Campaign):
                 kept = {key: value for key, value in tx.reply.items() if key != "token"}
                 self.store.add_receipt(seat.id, id, fingerprint, text(kept))
 
+        self.before_command()
         with self.transaction(
             seat, None if command.id is None else digest(seat.id, id), finally_=write_receipt
         ) as tx:
@@ -141,11 +170,13 @@ class Table(Campaign):
                     tx.told.clear()
                 self._save(tx)
                 finally_()
-        except BaseException:
+        except BaseException as error:
             self.world.rollback()
             self.records.rollback()
             self.progress, self.world.switches, self.world.players = progress, switches, self.players
             self.play_by(game)
+            if isinstance(error, RulewrightError) and not isinstance(error, Refusal):
+                raise (Malformed if isinstance(error, Problems) else Refusal)(str(error)) from error
             raise
         finally:
             self.forget_sights()

@@ -10,8 +10,8 @@ from rulewright.engine.actions import invalid
 from rulewright.engine.live import DiceNeed
 from rulewright.table import commands
 from rulewright.table.demo import set_scene
-from rulewright.table.folder import SUFFIX
 from rulewright.table.records import Seat
+from rulewright.table.store import SUFFIX
 from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
 

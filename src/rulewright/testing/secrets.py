@@ -3,15 +3,17 @@
 from copy import copy
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import json
 
 from rulewright.engine import Character, World
 from rulewright.engine.entities import Snapshot
 from rulewright.engine.live import AnswerNeed
+from rulewright.errors import RulewrightError
 from rulewright.table import commands
 from rulewright.table.casting import edited, settable
+from rulewright.table.exporting import Subject, export
 from rulewright.table.forecasts import work_out
 from rulewright.table.records import GM_ONLY, Seat, Troop
 from rulewright.table.refusals import Refusal
@@ -23,7 +25,7 @@ from rulewright.web.screen import PageState, Screen
 
 
 def _perceived(table: Table, seat: Seat, probes: list[commands.Command]) -> dict[str, Any]:
-    """Everything that a seat can learn: its view with odds, its log, its pages and its refusals."""
+    """Everything that a seat can learn: its view with odds, its log, pages, exports and refusals."""
 
     def viewer() -> Viewer:
         return Viewer(table, seat, lambda request: work_out(request, table.game))
@@ -35,6 +37,11 @@ def _perceived(table: Table, seat: Seat, probes: list[commands.Command]) -> dict
     states = [PageState("play"), PageState("cast"), PageState("journal"), PageState("settings")]
     for state in [*states, *(PageState("sheet", each.id) for each in viewer().cast)]:
         seen[f"{state.page} {state.character}"] = render_screen(Screen(table, viewer(), state), None).html
+    for subject in get_args(Subject):
+        try:
+            seen[f"export of {subject}"] = export(table, seat, subject, "", "json")
+        except RulewrightError as refusal:
+            seen[f"export of {subject}"] = str(refusal)
     for probe in probes:
         try:
             seen[repr(probe)] = table.execute(seat, probe)

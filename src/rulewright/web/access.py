@@ -7,6 +7,7 @@ seat it means and the cookies prove it.
 from typing import Any
 from urllib.parse import urlsplit
 
+from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.datastructures import Cookie
 
@@ -16,6 +17,7 @@ from rulewright.table.table import Table
 from rulewright.web.site import Site
 
 Connection = ASGIConnection[Any, Any, Any, Any]
+AnyRequest = Request[Any, Any, Any]
 
 YEAR = 365 * 24 * 3600
 NO_TOKEN = (
@@ -36,6 +38,14 @@ def _owner_cookie_name(site: Site) -> str:
 def is_owner(connection: Connection) -> bool:
     site = site_of(connection)
     return site.folder.is_owner(connection.cookies.get(_owner_cookie_name(site), ""))
+
+
+def require_owner(connection: Connection) -> None:
+    if not is_owner(connection):
+        raise NoToken(
+            "To play, ask your host for the join link. If you are the host, open the owner link that "
+            "`rulewright serve` prints."
+        )
 
 
 def tokens(connection: Connection, table: Table) -> list[str]:

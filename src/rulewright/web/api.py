@@ -5,8 +5,8 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated, Any
 
-from litestar import Request, Response, get, post
-from litestar.params import Parameter
+from litestar import Response, get, post
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from rulewright.engine import Character
 from rulewright.table.commands import read_command
@@ -14,10 +14,8 @@ from rulewright.table.forecasts import OddsRequest
 from rulewright.table.refusals import Malformed, NotFound, NotYours
 from rulewright.table.viewer import Viewer
 from rulewright.table.views import LogPage, View
-from rulewright.web.access import seated, site_of
+from rulewright.web.access import AnyRequest, seated, site_of
 from rulewright.web.openapi import document
-
-AnyRequest = Request[Any, Any, Any]
 
 LARGEST_COMMAND = 256 * 1024
 LARGEST_PICTURE = 8 * 1024 * 1024
@@ -26,7 +24,12 @@ PICTURE_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg
 
 
 @get("/api/tables/{table_id:str}")
-async def view(request: AnyRequest, table_id: str, odds: bool = False, character: str | None = None) -> View:
+async def view(
+    request: AnyRequest,
+    table_id: FromPath[str],
+    odds: FromQuery[bool] = False,
+    character: FromQuery[str | None] = None,
+) -> View:
     pool = site_of(request).workers.odds
     for attempts_left in (2, 1, 0):
         table, seat = seated(request, table_id)
@@ -45,11 +48,11 @@ async def view(request: AnyRequest, table_id: str, odds: bool = False, character
 @get("/api/tables/{table_id:str}/log")
 async def log(
     request: AnyRequest,
-    table_id: str,
-    after: Annotated[int, Parameter(ge=0, le=2**53)] = 0,
-    wait: Annotated[float, Parameter(ge=0)] = 0,
-    limit: Annotated[int, Parameter(ge=1, le=1000)] = 200,
-    search: Annotated[str, Parameter(max_length=200)] = "",
+    table_id: FromPath[str],
+    after: Annotated[int, QueryParameter(ge=0, le=2**53)] = 0,
+    wait: Annotated[float, QueryParameter(ge=0)] = 0,
+    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 200,
+    search: Annotated[str, QueryParameter(max_length=200)] = "",
 ) -> LogPage:
     table, seat = seated(request, table_id)
     news = asyncio.Event()
@@ -74,7 +77,7 @@ async def log(
 
 
 @post("/api/tables/{table_id:str}/commands", status_code=200, request_max_body_size=LARGEST_COMMAND)
-async def command(request: AnyRequest, table_id: str) -> dict[str, Any]:
+async def command(request: AnyRequest, table_id: FromPath[str]) -> dict[str, Any]:
     seated(request, table_id)
     body = await request.body()
     table, seat = seated(request, table_id)
@@ -82,7 +85,7 @@ async def command(request: AnyRequest, table_id: str) -> dict[str, Any]:
 
 
 @post("/api/tables/{table_id:str}/pictures", status_code=200, request_max_body_size=LARGEST_PICTURE)
-async def upload_picture(request: AnyRequest, table_id: str) -> dict[str, str]:
+async def upload_picture(request: AnyRequest, table_id: FromPath[str]) -> dict[str, str]:
     table, seat = seated(request, table_id)
     if not table.may_rule(seat):
         raise NotYours("Only the GM can do that.")
@@ -97,7 +100,7 @@ async def upload_picture(request: AnyRequest, table_id: str) -> dict[str, str]:
 
 
 @get("/api/tables/{table_id:str}/pictures/{picture:str}")
-async def picture(request: AnyRequest, table_id: str, picture: str) -> Response[bytes]:
+async def picture(request: AnyRequest, table_id: FromPath[str], picture: FromPath[str]) -> Response[bytes]:
     table, _ = seated(request, table_id)
     in_use = table.world.map and table.world.map.picture == picture
     if not (found := in_use and table.store.picture(picture)):

@@ -1,6 +1,7 @@
 """The ASGI application."""
 
 import logging
+import sqlite3
 from typing import Any
 
 from litestar import Litestar, Request, Response
@@ -8,7 +9,7 @@ from litestar.datastructures import State
 from litestar.exceptions import HTTPException, ValidationException
 
 from rulewright.table.refusals import Refusal
-from rulewright.web import api, pages
+from rulewright.web import api, pages, transfers
 from rulewright.web.guards import guarded
 from rulewright.web.site import Site
 
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 def _explained(error: Exception) -> tuple[int, str]:
     if isinstance(error, Refusal):
         return error.status, str(error)
+    if isinstance(error, sqlite3.DatabaseError):
+        return 503, f"The campaign’s file could not be read ({error}). Restore a backup from the home page."
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
         return 400, " ".join(f"{each.get('key')}: {each.get('message')}." for each in error.extra)
     if isinstance(error, HTTPException):
@@ -38,7 +41,7 @@ def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
 
 def create_app(site: Site) -> Any:
     app = Litestar(
-        [*api.ROUTES, *pages.ROUTES],
+        [*api.ROUTES, *pages.ROUTES, *transfers.ROUTES],
         state=State({"site": site}),
         exception_handlers={Exception: _refuse},
         openapi_config=None,

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
+from litestar.params import FromPath
 from msgspec import DecodeError, json
 
 from rulewright.table.forecasts import OddsRequest
@@ -22,7 +23,7 @@ from rulewright.web.site import Site
 
 logger = logging.getLogger(__name__)
 
-NO_SEAT, TOO_FAST, FAULT = 4401, 4429, 4500
+NO_SEAT, RESTORED, TOO_FAST, FAULT = 4401, 4409, 4429, 4500
 SILENCE = 90
 """Seconds without a heartbeat after which a link counts as dead."""
 MOST_LINKS = 30
@@ -83,6 +84,8 @@ class Link:
         while True:
             await self._stale.wait()
             self._stale.clear()
+            if self._table.closed:
+                return RESTORED
             if self._seat not in seats_held(self._socket, self._table):
                 return NO_SEAT
             if self._state is None:
@@ -115,7 +118,7 @@ def _count_in(site: Site, table: Table, seat: Seat, hear: Callable[[set[str]], N
 
 
 @websocket("/t/{table_id:str}/{seat_id:str}/live")
-async def live(socket: WebSocket[Any, Any, Any], table_id: str, seat_id: str) -> None:
+async def live(socket: WebSocket[Any, Any, Any], table_id: FromPath[str], seat_id: FromPath[str]) -> None:
     site = site_of(socket)
     await socket.accept()
     try:

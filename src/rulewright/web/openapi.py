@@ -2,12 +2,14 @@
 
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import json
 
-from rulewright.engine.registry import game_ids, load_game
+from rulewright.engine.registry import installed_games
+from rulewright.files.formats import FORMATS
 from rulewright.table.commands import AnyCommand
+from rulewright.table.exporting import Subject
 from rulewright.table.views import LogPage, View
 
 REFUSALS = {
@@ -30,8 +32,8 @@ def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
     return {"name": name, "in": "query", "description": description, "schema": schema}
 
 
-def _path(name: str) -> dict[str, Any]:
-    return {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+def _path(name: str, **schema: Any) -> dict[str, Any]:
+    return {"name": name, "in": "path", "required": True, "schema": {"type": "string", **schema}}
 
 
 def _operation(summary: str, content: Any, *parameters: Any, body: Any = None) -> dict[str, Any]:
@@ -49,12 +51,14 @@ def _operation(summary: str, content: Any, *parameters: Any, body: Any = None) -
 
 @cache
 def document() -> dict[str, Any]:
-    actions = list(dict.fromkeys(kind for id in game_ids() for kind in load_game(id).commands))
+    actions = list(dict.fromkeys(kind for game in installed_games() for kind in game.commands))
     (view, log, command, *any_action), schemas = json.schema_components(
         [View, LogPage, AnyCommand, *actions], ref_template="#/components/schemas/{name}"
     )
     schemas["Do"]["properties"]["action"] = {"anyOf": any_action}
     pictures: dict[str, Any] = {kind: {} for kind in ("image/png", "image/jpeg", "image/webp")}
+    file = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    short = {"type": "string", "maxLength": 200}
     reply = {"type": "object", "required": ["version"], "properties": {"version": {"type": "integer"}}}
     return {
         "openapi": "3.1.0",
@@ -84,6 +88,26 @@ def document() -> dict[str, Any]:
             },
             "/api/tables/{table}/commands": {
                 "post": _operation("Run one command", _json(reply), body=_json(command))
+            },
+            "/api/tables/{table}/files": {
+                "post": _operation(
+                    "Bring in all that a file holds, or none of it",
+                    _json(reply),
+                    _query("name", "The file's name, whose ending gives its format.", **short),
+                    _query("holds", "What a spreadsheet lists, if its columns do not say.", **short),
+                    _query("id", "As for a command.", **short),
+                    _query("hidden", "Hide its creatures from the players.", type="boolean"),
+                    body=file,
+                )
+            },
+            "/api/tables/{table}/files/{subject}": {
+                "get": _operation(
+                    "Export what this seat may see",
+                    file,
+                    _path("subject", enum=get_args(Subject)),
+                    _query("which", "A name or an id.", **short),
+                    _query("format", "The log is always Markdown.", type="string", enum=FORMATS),
+                )
             },
             "/api/tables/{table}/pictures": {
                 "post": _operation("Upload a picture for the map", _json({"type": "object"}), body=pictures)

@@ -11,6 +11,7 @@ import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from rulewright.files.grids import has_xlsx
 from rulewright.table.store import text
 from rulewright.table.transaction import digest
 
@@ -54,7 +55,7 @@ _jinja.filters |= {
     "real": lambda chance: float(Fraction(chance)),
 }
 _jinja.tests["noticeable"] = lambda mean: abs(Fraction(mean)) >= Fraction(1, 20)
-_jinja.globals |= {"static": static}
+_jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx)}
 
 
 class Rendered(NamedTuple):

@@ -11,6 +11,7 @@ from rulewright.engine import Action, Character, Panel, Plan
 from rulewright.engine.actions import actor_of, invalid
 from rulewright.engine.fields import Field, form, references
 from rulewright.engine.modifiers import Extra
+from rulewright.files.house_rules import sample_rule
 from rulewright.table import casting, corrections
 from rulewright.table.playing import may_cancel
 from rulewright.table.records import Dossier, Encounter, Knock
@@ -253,6 +254,10 @@ class Screen:
         return (
             sorted(self._table.records.all(Encounter), key=lambda each: each.name) if self.v.may_rule else []
         )
+
+    @property
+    def sample_rule(self) -> str:
+        return sample_rule(self.v.game)
 
     def knocks(self) -> list[Knock]:
         return sorted(self._table.records.all(Knock), key=lambda each: each.at) if self.v.seat.host else []

@@ -1,0 +1,240 @@
+"""`rulewright validate`, and each game's `new`, `show` and `list`."""
+
+import json
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rulewright.cli.options import AsJson, Force, Out, Rules, print_bytes, print_table, report, ruled, save
+from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.engine import Character, Game, Plan
+
+Holds = Annotated[
+    str, typer.Option(metavar="LIST", help="What a spreadsheet lists, if its columns do not say: stock, say.")
+]
+
+
+def validate(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="TOML, JSON, CSV or xlsx.")],
+    game: Annotated[str, typer.Option(metavar="ID", help="The game, if the file does not say.")] = "",
+    holds: Holds = "",
+    rule: Rules = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a character, encounter, pack, house-rule file or spreadsheet, and list every problem."""
+    from msgspec import to_builtins
+
+    from rulewright.engine.plain import Problems
+    from rulewright.engine.registry import load_game
+    from rulewright.files import formats
+    from rulewright.files.house_rules import HouseRules
+
+    if rule and not game:
+        raise RulewrightError("--rule needs --game, to say which game the rule is for.")
+    try:
+        document = formats.load(file, ruled(HouseRules(load_game(game)), rule) if game else None, holds)
+    except Problems as found:
+        if as_json:
+            print(json.dumps({"valid": False, "problems": to_builtins(found.problems)}))
+        raise
+    report(
+        as_json,
+        {"valid": True, "problems": [], "remarks": document.remarks, "document": document.plain},
+        [f"{file} is sound: {document.summary} for {document.rules.book.name}.", *document.remarks],
+    )
+
+
+def add_commands(app: typer.Typer, book: "Game") -> None:
+    from rulewright.engine import World
+    from rulewright.engine.builder import random_picks
+    from rulewright.engine.plain import loosely
+    from rulewright.files import formats, spreadsheets
+    from rulewright.files.documents import Document, Member
+    from rulewright.files.house_rules import STOCK, HouseRules
+
+    @app.command()
+    def new(
+        name: Annotated[str, typer.Argument(metavar="[NAME]")] = "",
+        like: Annotated[str, typer.Option(metavar="STOCK", help="Start from a stock character.")] = "",
+        pick: Annotated[
+            list[str] | None, typer.Option(metavar="KEY=VALUE", help="One of the builder's choices.")
+        ] = None,
+        choices: Annotated[bool, typer.Option("--choices", help="List the builder's choices.")] = False,
+        seed: Annotated[int | None, typer.Option(metavar="N", help="Make the same one every time.")] = None,
+        rule: Rules = None,
+        out: Out = None,
+        force: Force = False,
+        as_json: AsJson = False,
+    ) -> None:
+        """Make a character file: at random, from your picks, or like one in stock."""
+        rules = ruled(HouseRules(book), rule)
+        game = rules.game
+        if len(name) > 60 or (like and pick):
+            raise RulewrightError(
+                "Give --like or --pick, not both." if like and pick else "A name has 60 characters at most."
+            )
+        picks = _picks(game, pick or [], rules.switches)
+        if choices:
+            return _list_choices(game.plan(picks, rules.switches), as_json)
+        if like:
+            character = game.from_stock(like)
+        else:
+            plan = game.plan(picks or random_picks(game, Random(seed), rules.switches), rules.switches)
+            if plan.problems:
+                raise RulewrightError(f"{' '.join(plan.problems)} --choices lists what you can pick.")
+            character = plan.character
+        character.name = name or character.name
+        document = Document(rules, [Member.of(game, character)])
+        if out:
+            save(out, formats.write(document, formats.format_of(out)), force=force)
+        if as_json or not out:
+            return print_bytes(formats.write(document, "json" if as_json else "toml"))
+        return print(f"{character.name} is in {out}.")
+
+    @app.command()
+    def show(
+        who: Annotated[str, typer.Argument(metavar="FILE-OR-STOCK")],
+        rule: Rules = None,
+        as_json: AsJson = False,
+    ) -> None:
+        """Print the sheet of everyone in a file, or of a stock character."""
+        rules = ruled(HouseRules(book), rule)
+        if formats.is_a_file(who):
+            document = formats.load(Path(who), rules)
+            members = [*document.characters, *(each for some in document.encounters for each in some.cast)]
+            rules, cast = document.rules, [each.character for each in members]
+            if not cast:
+                raise RulewrightError(f"{who} holds no character. To see its stock, give it as a --rule.")
+        else:
+            cast = [rules.game.from_stock(who)]
+        sheets = [_sheet(World(rules.game, switches=rules.switches).add(each)) for each in cast]
+        if as_json:
+            return print(json.dumps({"characters": sheets}))
+        for sheet in sheets:
+            _print_sheet(sheet)
+        return None
+
+    @app.command("list")
+    def list_stock(
+        chart: Annotated[
+            str, typer.Argument(metavar="[LIST]", help="Default: the names in every list.")
+        ] = "",
+        rule: Rules = None,
+        out: Out = None,
+        force: Force = False,
+        as_json: AsJson = False,
+    ) -> None:
+        """Show the stock characters and gear, or write one list to a file or spreadsheet."""
+        rules = ruled(HouseRules(book), rule)
+        content = rules.game.content
+        if not chart:
+            if out:
+                raise RulewrightError(f"Say which list to write: {', '.join([STOCK, *content.charts])}.")
+            names = {STOCK: list(content.stock), **{key: list(each) for key, each in content.charts.items()}}
+            return report(as_json, names, (f"{key}: {', '.join(each)}" for key, each in names.items()))
+        name, rows = spreadsheets.chart_rows(rules, chart)
+        if out:
+            save(out, formats.write_chart(rules, name, formats.format_of(out)), force=force)
+        if as_json or out:
+            return report(
+                as_json,
+                {name: spreadsheets.chart_entries(rules.game, name)},
+                [f"The {name} list is in {out}."],
+            )
+        varied = [x for x in range(len(rows[0])) if not x or len({loosely(row[x]) for row in rows[1:]}) > 1]
+        return print_table([str(rows[0][x]) for x in varied], ([row[x] for x in varied] for row in rows[1:]))
+
+
+def _picks(game: "Game", written: list[str], switches: Any) -> dict[str, Any]:
+    """In order, since one pick may open up the next."""
+    from rulewright.engine.plain import advice, loosely
+
+    picks: dict[str, Any] = {}
+    for each in written:
+        key, _, value = each.partition("=")
+        choices = [choice for stage in game.plan(picks, switches).stages for choice in stage.choices]
+        if not (
+            choice := next((c for c in choices if loosely(key) in (loosely(c.key), loosely(c.label))), None)
+        ):
+            raise RulewrightError(f"There is no choice {key!r}. {advice(key, (c.key for c in choices))}")
+        values = {loosely(name): each.value for each in choice.options for name in (each.label, each.value)}
+        if loosely(value) not in values:
+            raise RulewrightError(
+                f"{key} cannot be {value!r}. {advice(value, (o.value for o in choice.options))}"
+            )
+        picks[choice.key] = values[loosely(value)]
+    return picks
+
+
+def _list_choices(plan: "Plan", as_json: bool) -> None:
+    choices = [
+        {"key": each.key, "value": each.value, "options": [option.value for option in each.options]}
+        for stage in plan.stages
+        for each in stage.choices
+    ]
+    report(
+        as_json,
+        {"choices": choices, "budgets": {each.name: [each.spent, each.total] for each in plan.budgets}},
+        [
+            *(f"{each['key']}={each['value']}  ({', '.join(map(str, each['options']))})" for each in choices),
+            *(f"{each.name}: {each.spent} of {each.total} spent" for each in plan.budgets),
+        ],
+    )
+
+
+def _sheet(character: "Character") -> dict[str, Any]:
+    from rulewright.engine import Figures, Rows, Text
+
+    def block(each: Any) -> dict[str, Any] | None:
+        match each:
+            case Text():
+                return {"text": each.text}
+            case Figures():
+                return {
+                    "figures": [{"name": f.name, "value": f.value, "parts": f.parts} for f in each.figures]
+                }
+            case Rows():
+                return {"head": each.head, "rows": [row.cells for row in each.rows]}
+        return None
+
+    panels = character.world.game.sheet(character)
+    return {
+        "name": character.name,
+        "gauges": [
+            {"name": each.name, "value": each.value, "maximum": each.maximum} for each in character.gauges()
+        ],
+        "conditions": [*character.conditions(), *character.marks],
+        "panels": [
+            {"title": each.title, "blocks": blocks}
+            for each in panels
+            if (blocks := list(filter(None, map(block, each.blocks))))
+        ],
+    }
+
+
+def _print_sheet(sheet: dict[str, Any]) -> None:
+    from textwrap import fill
+
+    gauges = [
+        f"{each['name']} {each['value']}" + (f"/{each['maximum']}" if each["maximum"] is not None else "")
+        for each in sheet["gauges"]
+    ]
+    print(f"{sheet['name']}\n{'=' * len(sheet['name'])}\n{', '.join([*gauges, *sheet['conditions']])}")
+    for panel in sheet["panels"]:
+        print(f"\n{panel['title']}\n{'-' * len(panel['title'])}")
+        for block in panel["blocks"]:
+            if "rows" in block:
+                print_table(block["head"], block["rows"])
+                continue
+            figures = block.get("figures", ())
+            plain = ", ".join(f"{each['name']} {each['value']}" for each in figures if not each["parts"])
+            if words := block.get("text", plain):
+                print(fill(words, 100))
+            for each in filter(lambda each: each["parts"], figures):
+                parts = ", ".join(f"{name} {value:+}" for name, value in each["parts"] if value)
+                print(f"{each['name']} {each['value']}" + f"  ({parts})" * bool(parts))
+    print()

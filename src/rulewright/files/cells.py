@@ -1,0 +1,101 @@
+"""A value as a person types it in a cell, a box or a flag, read by the type that is wanted there."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import inspect
+
+from rulewright.engine.fields import unwrapped
+from rulewright.engine.plain import fields_by_name, loosely, quoted
+from rulewright.files.syntax import inline
+
+YES = "true", "yes", "y", "x", "1", "on", "✓", "wahr", "vrai", "verdadero"
+NO = "false", "no", "n", "0", "off", "falsch", "faux", "falso"
+NONE = "none", "false"
+
+Kinds = Sequence[inspect.Type]
+
+
+def alternatives(kind: inspect.Type) -> list[inspect.Type]:
+    kind = unwrapped(kind)[0]
+    return [unwrapped(each)[0] for each in kind.types] if isinstance(kind, inspect.UnionType) else [kind]
+
+
+def inside(kinds: Kinds, name: str) -> tuple[str, list[inspect.Type]] | None:
+    """The proper name of a part, and its types. A table of names, or a list of pairs, takes any name."""
+    for kind in kinds:
+        match kind:
+            case inspect.StructType() if field := fields_by_name(kind).get(loosely(name)):
+                return field.name, alternatives(field.type)
+            case inspect.StructType(tag=str()) if name == "type":
+                return name, [inspect.StrType()]
+            case inspect.DictType():
+                return name, alternatives(kind.value_type)
+            case inspect.VarTupleType() if isinstance(
+                pair := unwrapped(kind.item_type)[0], inspect.TupleType
+            ):
+                return name, alternatives(pair.item_types[-1])
+    return None
+
+
+def _number(text: str) -> int | float | None:
+    text = re.sub(r"^[−–—‐]", "-", unicodedata.normalize("NFKC", text))
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError(f"{quoted(text)} could hold thousands or decimals. Write it with no separator.")
+    if not re.fullmatch(r"[-+]? ?\d{1,15}([.,]\d{0,17})?", text):
+        return None
+    number = float(text.replace(" ", "").replace(",", "."))
+    return int(number) if number.is_integer() else number
+
+
+def _text(text: str) -> str:
+    """Quotes are part of the text, unless it could not be written without them."""
+    inner = inline(text) if text.startswith('"') else None
+    return inner if isinstance(inner, str) and (inner != inner.strip() or inner[:1] in '"') else text
+
+
+def value_of(text: str, kinds: Kinds) -> Any:
+    """Text that fits none of the types is given back, for a `Reader` to object to. Raises `ValueError`."""
+    if text.startswith(("[", "{")) and not all(isinstance(each, inspect.StrType) for each in kinds):
+        if (value := inline(text)) is None:
+            raise ValueError(f"{quoted(text)} begins like a list or a table, but is neither TOML nor JSON.")
+        return value
+    if loosely(text) in NONE and any(isinstance(each, inspect.NoneType) for each in kinds):
+        return False
+    for kind in kinds:
+        if isinstance(kind, inspect.StructType) and hasattr(kind.cls, "gathered"):
+            kind = unwrapped(kind.fields[0].type)[0]
+        match kind:
+            case inspect.BoolType() if loosely(text) in YES + NO:
+                return loosely(text) in YES
+            case inspect.IntType() | inspect.FloatType() if (number := _number(text)) is not None:
+                return number
+            case inspect.VarTupleType() | inspect.ListType():
+                return [value_of(each, alternatives(kind.item_type)) for each in _parts(text)]
+            case inspect.TupleType() if len(parts := _parts(text)) == len(kind.item_types):
+                return list(map(value_of, parts, map(alternatives, kind.item_types)))
+            case inspect.LiteralType():
+                return next((each for each in kind.values if loosely(each) == loosely(text)), text)
+    return _text(text)
+
+
+def _parts(text: str) -> list[str]:
+    return [each.strip() for each in re.split(r"[,;\n]", text) if each.strip()]
+
+
+def cell_of(value: Any, kinds: Kinds) -> str | int | float:
+    """The plainest cell that reads back as this value."""
+    if isinstance(value, bool):
+        return ("yes" if value else "no") if any(isinstance(k, inspect.BoolType) for k in kinds) else "none"
+    if isinstance(value, int | float):
+        return value
+    plainly = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    try:
+        if plainly.strip() and value_of(plainly.strip(), kinds) == value:
+            return plainly
+    except ValueError:
+        pass
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,296 @@
+"""A user's file, in TOML or JSON: any of characters, encounters, packs and switches, for one game."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from rulewright.dice import parse
+from rulewright.engine import Character, Game, Name, Value, Words, World
+from rulewright.engine.fields import reference_fields
+from rulewright.engine.grid import DIRECTIONS, OPEN
+from rulewright.engine.plain import Problem, Problems, Reader, advice, described, loosely, quoted, within
+from rulewright.engine.registry import game_ids, load_game
+from rulewright.engine.sheets import OF_THE_TABLE, read_character, write_character
+from rulewright.engine.stock_tactics import tactic_named
+from rulewright.errors import RulewrightError
+from rulewright.files.house_rules import HouseRules, Pack, unplayable
+from rulewright.files.syntax import refuse
+
+FORMAT = 1
+SECTIONS = "character", "encounter", "pack", "switches"
+MOST_CHARACTERS = 500
+MOST_PACKS = 40
+MOST_SAVED_ROLLS = 60
+POSITION = "at", "facing", "line"
+
+
+class Keepsakes(Value):
+    """What a table keeps about a character, beside the game's own fields."""
+
+    saved_rolls: Annotated[
+        tuple[tuple[Name, Annotated[str, Meta(min_length=1, max_length=200)]], ...],
+        Meta(max_length=MOST_SAVED_ROLLS),
+    ] = ()
+    notes: Annotated[tuple[Annotated[str, Meta(max_length=20_000)], ...], Meta(max_length=200)] = ()
+
+
+class Muster(Value):
+    count: Annotated[int, Meta(ge=1, le=50)] = 1
+
+
+class _EncounterHead(Value):
+    name: Name = "An encounter"
+    map: Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=60)] = ()
+    cast: Any = ()
+    tactics: Annotated[tuple[tuple[Name, Words], ...], Meta(max_length=20)] = ()
+
+
+@dataclass(frozen=True)
+class Member:
+    """A character, and the sheet that was read to give them."""
+
+    character: Character
+    sheet: Mapping[str, Any]
+    count: int = 1
+    keepsakes: Keepsakes = field(default_factory=Keepsakes)
+
+    @classmethod
+    def of(cls, game: Game, character: Character, keepsakes: Keepsakes | None = None) -> "Member":
+        return cls(character, write_character(game, character), 1, keepsakes or Keepsakes())
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        more = {
+            "count": self.count if self.count > 1 else None,
+            "notes": list(self.keepsakes.notes),
+            "saved_rolls": dict(self.keepsakes.saved_rolls),
+        }
+        return {**self.sheet, **{name: value for name, value in more.items() if value}}
+
+
+@dataclass(frozen=True)
+class Encounter:
+    name: str
+    cast: Sequence[Member]
+    map: tuple[str, ...] = ()
+    tactics: tuple[tuple[str, str], ...] = ()
+    """By side, for the lab."""
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        more = {"map": list(self.map), "tactics": dict(self.tactics)}
+        stated = {name: value for name, value in more.items() if value}
+        return {"name": self.name, **stated, "cast": [each.plain for each in self.cast]}
+
+
+@dataclass(frozen=True)
+class Document:
+    rules: HouseRules
+    """Those that it was read under, with its own."""
+    characters: Sequence[Member] = ()
+    encounters: Sequence[Encounter] = ()
+    packs: Sequence[Pack] = ()
+    switches: Mapping[str, str] = field(default_factory=dict)
+    remarks: Sequence[str] = ()
+    """What was assumed in reading it."""
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        lists = {
+            "pack": [{"name": each.name, **each.plain} for each in self.packs],
+            "character": [each.plain for each in self.characters],
+            "encounter": [each.plain for each in self.encounters],
+        }
+        return {
+            "format": FORMAT,
+            "game": self.rules.book.id,
+            **({"switches": dict(self.switches)} if self.switches else {}),
+            **{name: parts[0] if len(parts) == 1 else parts for name, parts in lists.items() if parts},
+        }
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.characters or self.encounters or self.packs or self.switches)
+
+    @property
+    def summary(self) -> str:
+        counts = {
+            ("character", "characters"): len(self.characters),
+            ("encounter", "encounters"): len(self.encounters),
+            ("pack", "packs"): len(self.packs),
+            ("switch", "switches"): len(self.switches),
+        }
+        return ", ".join(f"{count} {noun[count > 1]}" for noun, count in counts.items() if count) or "nothing"
+
+
+class DocumentReader:
+    """Notes each problem and reads on. What it returns means nothing once there is one."""
+
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules = rules
+        self.problems: list[Problem] = []
+        self.remarks: list[str] = []
+
+    @contextmanager
+    def noting(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Problems as found:
+            self.problems += [
+                Problem(within(place, each.place).rstrip("."), each.message) for each in found.problems
+            ]
+        except (ValueError, RulewrightError) as error:
+            self.problems.append(Problem(place, str(error)))
+
+    def tables(self, plain: Any, place: str, most: int) -> list[tuple[str, Mapping[str, Any]]]:
+        """One table, or a list of them, each with its place."""
+        if isinstance(plain, Mapping):
+            return [(place, plain)]
+        if not (isinstance(plain, list | tuple) and all(isinstance(each, Mapping) for each in plain)):
+            self.problems.append(Problem(place, f"Write a table of names and values, not {quoted(plain)}."))
+        elif len(plain) > most:
+            self.problems.append(Problem(place, f"A file holds {most} at most, not {len(plain)}."))
+        else:
+            return [(within(place, index), each) for index, each in enumerate(plain)]
+        return []
+
+    def switches(self, plain: Any) -> dict[str, str]:
+        chosen: dict[str, str] = {}
+        for place, table in self.tables(plain, "switches", 1):
+            for name, value in table.items():
+                with self.noting(within(place, name)):
+                    chosen |= self.rules.switch(name, value)
+        self.rules = self.rules.plus(chosen)
+        return chosen
+
+    def pack(self, plain: Mapping[str, Any], place: str, name: str) -> Pack:
+        with self.noting(within(place, "name")):
+            name = Reader().whole(plain.get("name", name), Name)
+        pack = Pack.of(name, {key: value for key, value in plain.items() if key != "name"})
+        with self.noting(place):
+            before, self.rules = self.rules, self.rules.plus(packs=[pack]).checked()
+            self.remarks += before.near_misses(pack)
+        return pack
+
+    def member(self, plain: Mapping[str, Any], place: str, *, placed: bool = False) -> Member:
+        game, mark = self.rules.game, len(self.problems)
+        extra: Any = Muster if placed else Keepsakes
+        own = {key: value for key, value in plain.items() if _field(key) in extra.__struct_fields__}
+        sheet = {key: value for key, value in plain.items() if key not in own}
+        for key in list(sheet):
+            in_play = _field(key) in (*OF_THE_TABLE, *reference_fields(game.character))
+            if in_play and not (placed and _field(key) in POSITION):
+                self.problems.append(Problem(within(place, key), "That is set in play. Leave it out."))
+                del sheet[key]
+        reader, character = Reader(), game.character()
+        more = reader.read(own, described(extra), place)
+        self.problems += reader.problems
+        for name, expression in more.saved_rolls if isinstance(more, Keepsakes) else ():
+            with self.noting(within(place, f"saved_rolls.{name}")):
+                parse(expression)
+        with self.noting(place):
+            character = read_character(game, sheet)
+            problems = unplayable(game, World(game, switches=self.rules.switches).add(character))
+            problems += ["`facing` is one of the eight directions, such as [0, -1] for up."] * (
+                character.facing not in DIRECTIONS
+            )
+            self.problems += [Problem(place, each) for each in problems]
+        if len(self.problems) > mark:
+            return Member(character, sheet)
+        return Member(character, sheet, more.count) if placed else Member(character, sheet, 1, more)
+
+    def encounter(self, plain: Mapping[str, Any], place: str) -> Encounter:
+        reader = Reader()
+        head = reader.read(plain, described(_EncounterHead), place) or _EncounterHead()
+        self.problems += reader.problems
+        listed = self.tables(plain.get("cast", head.cast), within(place, "cast"), 50)
+        cast = [self.member(each, here, placed=True) for here, each in listed]
+        for side, tactic in head.tactics:
+            with self.noting(within(place, f"tactics.{side}")):
+                tactic_named(self.rules.game, tactic)
+        encounter = Encounter(head.name, cast, head.map, head.tactics)
+        self.problems += [
+            Problem(within(place, each.place), each.message)
+            for each in _misplaced(self.rules.game, encounter)
+        ]
+        return encounter
+
+
+def _field(key: str) -> str:
+    return loosely(key).replace(" ", "_")
+
+
+def map_problems(game: Game, rows: Sequence[str]) -> Iterator[Problem]:
+    terrains = game.terrain_by_code
+    if rows and min(len(rows), len(rows[0])) < 4:
+        yield Problem("map", "A map is at least 4 squares each way.")
+    for y, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            yield Problem(
+                within("map", y), f"It has {len(row)} squares, but the first row has {len(rows[0])}."
+            )
+        for code in dict.fromkeys(each for each in row if each not in terrains):
+            known = ", ".join(f"{each.code} {each.name.lower()}" for each in terrains.values())
+            yield Problem(within("map", y), f"There is no terrain {code!r}. The codes are: {known}.")
+
+
+def _misplaced(game: Game, encounter: Encounter) -> Iterator[Problem]:
+    rows, taken = encounter.map, set()
+    yield from map_problems(game, rows)
+    for index, member in enumerate(encounter.cast):
+        if (at := member.character.at) is None or not rows:
+            continue
+        place = within(within("cast", index), "at")
+        if not (0 <= at[1] < len(rows) and 0 <= at[0] < len(rows[at[1]])):
+            yield Problem(place, "That square is off the map. The top left one is [0, 0].")
+        elif game.terrain_by_code.get(rows[at[1]][at[0]], OPEN).cost is None or at in taken:
+            yield Problem(place, "Nobody can stand there, or somebody already does.")
+        taken.add(at)
+
+
+def _rules_for(plain: Mapping[str, Any], rules: HouseRules | None) -> HouseRules:
+    written = plain.get("format", FORMAT)
+    if type(written) is not int or written < 1:
+        refuse(f"Write {FORMAT}, not {quoted(written)}.", "format")
+    if written > FORMAT:
+        refuse(f"It is {written}, from a newer Rulewright. Upgrade to read it.", "format")
+    id = plain.get("game", rules and rules.book.id)
+    if rules and loosely(id) == loosely(rules.book.id):
+        return rules
+    if id is None:
+        refuse(f'Say which game it is for, at the top: game = "ID". Choose from: {", ".join(game_ids())}.')
+    if not (known := next((each for each in game_ids() if loosely(each) == loosely(id)), None)):
+        refuse(f"No game {quoted(id)} is installed. {advice(id, game_ids())}", "game")
+    if rules:
+        refuse(f"It is for {known}, but this is {rules.book.id}.", "game")
+    return HouseRules(load_game(known))
+
+
+def read_document(
+    plain: Mapping[str, Any], rules: HouseRules | None = None, name: str = "A pack"
+) -> Document:
+    """`rules` are those already in force, and `name` is for a pack that has none. Raises `Problems`."""
+    plain = {_field(key) if _field(key) not in plain else key: value for key, value in plain.items()}
+    reader = DocumentReader(_rules_for(plain, rules))
+    for key in plain:
+        if key not in ("format", "game", *SECTIONS):
+            reader.problems.append(Problem(key, f"There is no such section. {advice(key, SECTIONS)}"))
+    if not any(plain.get(each) for each in SECTIONS):
+        sections = ", ".join(f"[{each}]" for each in SECTIONS)
+        reader.problems.append(Problem("", f"It needs at least one of {sections}."))
+
+    def tables(section: str, most: int) -> list[tuple[str, Mapping[str, Any]]]:
+        return reader.tables(plain.get(section, ()), section, most)
+
+    switches = reader.switches(plain.get("switches", ()))
+    packs = [reader.pack(each, place, name) for place, each in tables("pack", MOST_PACKS)]
+    if len({each.name for each in packs}) < len(packs):
+        reader.problems.append(Problem("pack", "Give each pack a name of its own."))
+    characters = [reader.member(each, place) for place, each in tables("character", MOST_CHARACTERS)]
+    encounters = [reader.encounter(each, place) for place, each in tables("encounter", 100)]
+    if reader.problems:
+        raise Problems(reader.problems)
+    return Document(reader.rules, characters, encounters, packs, switches, reader.remarks)

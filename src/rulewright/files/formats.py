@@ -1,0 +1,121 @@
+"""Reading and writing users' files, whichever format they are in."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Literal, get_args
+
+import tomli_w
+
+from rulewright.engine.plain import Problems
+from rulewright.engine.registry import installed_games
+from rulewright.errors import RulewrightError
+from rulewright.files import grids, spreadsheets
+from rulewright.files.documents import Document, read_document
+from rulewright.files.house_rules import HouseRules, Pack
+from rulewright.files.paths import nested
+from rulewright.files.syntax import LARGEST_FILE, decoded, parsed, refuse, require_small
+
+Format = Literal["toml", "json", "csv", "xlsx"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+SPREADSHEETS = ".csv", ".tsv", ".tab", ".xlsx"
+OTHER_SPREADSHEETS = ".xls", ".ods", ".numbers"
+
+
+def load(path: Path, rules: HouseRules | None = None, holds: str = "") -> Document:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise RulewrightError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    return read(data, str(path), rules, holds)
+
+
+def read(data: bytes, file: str, rules: HouseRules | None = None, holds: str = "") -> Document:
+    """`rules` are those in force, and `holds` says what a spreadsheet lists. Raises `Problems`."""
+    remarks: list[str] = []
+    try:
+        document = _read(data, PurePath(file), rules, holds, remarks)
+    except Problems as found:
+        raise Problems(found.problems, file) from None
+    return replace(document, remarks=[*remarks, *document.remarks])
+
+
+def _read(data: bytes, file: PurePath, rules: HouseRules | None, holds: str, remarks: list[str]) -> Document:
+    require_small(data)
+    name, suffix = file.stem[:60].strip() or "A pack", file.suffix.lower()
+    if suffix in OTHER_SPREADSHEETS:
+        refuse(f"{suffix} files are not read. Save it as xlsx or CSV.")
+    is_xlsx = data.startswith(b"PK\x03\x04")
+    text = "" if is_xlsx else decoded(data, remarks)
+    if not (is_xlsx or text.strip()):
+        refuse("It is empty.")
+    if not (is_xlsx or suffix in SPREADSHEETS or (suffix == ".txt" and "\t" in text[:500])):
+        return read_document(parsed(text), rules, name)
+
+    books = [rules] if rules else list(map(HouseRules, installed_games()))
+    if holds and not rules:
+        refuse("Say which game it is for, with --game.")
+    possible = [layout for each in books for layout in spreadsheets.layouts(each, holds)]
+    if is_xlsx:
+        return spreadsheets.read_grids(grids.read_xlsx(data), possible, name)
+    readings = grids.csv_readings(text)
+    sound = [each for each in readings if isinstance(each, grids.Grid)]
+    best = max(sound, key=lambda each: spreadsheets.fit(each, possible)[0], default=None)
+    for each in readings:
+        if isinstance(each, Problems) and not (best and spreadsheets.fit(best, possible)[0]):
+            raise each
+    return spreadsheets.read_grids([best] if best else [], possible, name)
+
+
+def format_of(path: PurePath) -> Format:
+    for each in FORMATS:
+        if path.suffix.lower() == f".{each}":
+            return each
+    raise RulewrightError(f"End {path} with one of: {', '.join(f'.{each}' for each in FORMATS)}.")
+
+
+def _spreadsheet(name: str, rows: grids.Rows, format: Format) -> bytes:
+    return grids.write_csv(rows) if format == "csv" else grids.write_xlsx({name: rows})
+
+
+def write(document: Document, format: Format) -> bytes:
+    if format == "toml":
+        return tomli_w.dumps(document.plain).encode()
+    if format == "json":
+        return (json.dumps(document.plain, indent=2, ensure_ascii=False) + "\n").encode()
+    if document.encounters or document.packs or document.switches:
+        raise RulewrightError("A spreadsheet holds characters or one list. Export this as TOML or JSON.")
+    return _spreadsheet(spreadsheets.CHARACTERS, spreadsheets.roster_rows(document), format)
+
+
+def write_chart(rules: HouseRules, chart: str, format: Format) -> bytes:
+    """One of the game's lists as it stands, in a file that reads back as a pack."""
+    name, rows = spreadsheets.chart_rows(rules, chart)
+    if format in ("csv", "xlsx"):
+        return _spreadsheet(name, rows, format)
+    pack = Pack.of(name, nested(tuple(name.split(".")), spreadsheets.chart_entries(rules.game, name)))
+    return write(Document(rules, packs=[pack]), format)
+
+
+def is_a_file(name: str) -> bool:
+    """As opposed to the name of a game, a stock character or a rule."""
+    return PurePath(name).suffix.lower() in (*SPREADSHEETS, *OTHER_SPREADSHEETS, ".toml", ".json", ".txt")
+
+
+def under(rules: HouseRules, changes: Iterable[str | Path]) -> HouseRules:
+    """Each change is `NAME=VALUE`, or a file of packs and switches."""
+    for change in changes:
+        if isinstance(change, str) and not (
+            is_a_file(change) and ("=" not in change or Path(change).exists())
+        ):
+            rules = rules.changing(change)
+            continue
+        document = load(Path(change), rules)
+        if document.characters or document.encounters:
+            raise RulewrightError(
+                f"{change} holds {document.summary}. Give a file of packs and switches only."
+            )
+        rules = document.rules
+    return rules

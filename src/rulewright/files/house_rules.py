@@ -1,0 +1,183 @@
+"""House rules: a game's switches, and packs that state only how they differ from the book."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from msgspec import json, to_builtins
+
+from rulewright.engine import Character, Game, Name, Value, World
+from rulewright.engine.content import merged
+from rulewright.engine.plain import Problem, Problems, advice, described, loosely, quoted
+from rulewright.errors import RulewrightError
+from rulewright.files.cells import value_of
+from rulewright.files.paths import Path, Paths, leaves, nested
+from rulewright.files.syntax import refuse
+
+LOOSE_CHANGES = "House figures"
+"""The pack that gathers changes made one at a time."""
+STOCK = "stock"
+
+
+class Pack(Value):
+    """Some changes to the book's figures."""
+
+    name: Name
+    changes: str
+    """As JSON."""
+
+    @classmethod
+    def of(cls, name: str, changes: Mapping[str, Any]) -> "Pack":
+        return cls(name, json.encode(changes).decode())
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        return json.decode(self.changes, type=dict[str, Any])
+
+    def differences(self, *, with_stock: bool = True) -> list[str]:
+        """In words. Stock creatures' figures may be the GM's secret."""
+        return [
+            f"{'.'.join(path)} = {json.encode(value).decode()}"
+            for path, value in leaves(self.plain)
+            if with_stock or loosely(path[0]) != STOCK
+        ]
+
+
+def character_paths(game: Game) -> Paths:
+    return Paths([described(game.character)], map(to_builtins, game.content.stock.values()))
+
+
+def unplayable(game: Game, character: Character) -> list[str]:
+    """What is wrong with a character who is in a world, as far as drawing their sheet shows."""
+    try:
+        problems = list(character.problems())
+        if not problems:
+            game.sheet(character), character.gauges(), character.conditions()
+    except (LookupError, ArithmeticError, ValueError) as error:
+        return [f"The rules cannot work with these figures ({type(error).__name__}: {error})."]
+    return problems
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    book: Game
+    switches: Mapping[str, str] = field(default_factory=dict)
+    packs: tuple[Pack, ...] = ()
+
+    @cached_property
+    def game(self) -> Game:
+        """Raises `Problems`."""
+        game = self.book.with_packs([each.changes for each in self.packs])
+        if self.packs and (problems := list(_broken(game))):
+            raise Problems(problems)
+        return game
+
+    @classmethod
+    def of(cls, game: Game, switches: Mapping[str, str], packs: tuple[Pack, ...]) -> "HouseRules":
+        """For a game that is already under these packs."""
+        rules = cls(game.unamended, switches, packs)
+        rules.__dict__["game"] = game
+        return rules
+
+    def plus(self, switches: Mapping[str, str] = {}, packs: Iterable[Pack] = ()) -> "HouseRules":
+        """A pack takes the place of one of the same name."""
+        named = tuple({each.name: each for each in (*self.packs, *packs)}.values())
+        if named == self.packs:
+            return HouseRules.of(self.game, {**self.switches, **switches}, named)
+        return HouseRules(self.book, {**self.switches, **switches}, named)
+
+    def without(self, pack: str) -> "HouseRules":
+        return HouseRules(self.book, self.switches, tuple(each for each in self.packs if each.name != pack))
+
+    def switch(self, name: object, value: object) -> dict[str, str]:
+        """A switch and its value, properly spelt. Raises `ValueError`."""
+        known = {loosely(each.name): each for each in self.book.switches}
+        if not (switch := known.get(loosely(name))):
+            names = (each.name for each in known.values())
+            raise ValueError(f"There is no switch {quoted(name)}. {advice(name, names)}")
+        for each in switch.values:
+            if loosely(each) in (loosely(value), {"true": "on", "false": "off"}.get(loosely(value))):
+                return {switch.name: each}
+        raise ValueError(f"It cannot be {quoted(value)}. {advice(value, switch.values)}")
+
+    def figure(self, name: str, value: str) -> tuple[Path, Any]:
+        """The figure that a dotted name means, and the value as its type. Raises `ValueError`."""
+        content = self.game.content
+        first, _, rest = name.partition(".")
+        stock = {loosely(each): each for each in content.stock}
+        if loosely(first) == STOCK:
+            first, _, rest = rest.partition(".")
+        figures = {key: part for key, part in content.figures.items() if key != STOCK}
+        paths = Paths(
+            [described(type(content))], [figures, *(_skeleton(path, figures) for path in content.charts)]
+        )
+        if loosely(first) in stock and rest and (loosely(name).startswith(STOCK) or not paths.matches(name)):
+            path, kinds = character_paths(self.game).find(rest, "figure")
+            return (STOCK, stock[loosely(first)], *path), value_of(value, kinds)
+        path, kinds = paths.find(name, "switch or figure", (each.name for each in self.book.switches))
+        for chart, entries in content.charts.items():
+            *start, entry = path[: chart.count(".") + 2]
+            if ".".join(start) == chart and loosely(entry) not in map(loosely, entries):
+                raise ValueError(f"There is no {quoted(entry)} in {chart}. {advice(entry, entries)}")
+        return path, value_of(value, kinds)
+
+    def changing(self, rule: str) -> "HouseRules":
+        """With one more `NAME=VALUE`: a switch, or a figure such as `Longsword.damage=1`."""
+        name, equals, value = (part.strip() for part in rule.partition("="))
+        if not (name and equals and value):
+            raise RulewrightError(f"Write a rule as NAME=VALUE, not {quoted(rule)}.")
+        name = name.replace('"', "")
+        try:
+            if loosely(name) in (loosely(each.name) for each in self.book.switches):
+                return self.plus(self.switch(name, value.strip('"')))
+            path, figure = self.figure(name, value)
+        except ValueError as error:
+            refuse(str(error), name)
+        earlier = next((each.plain for each in self.packs if each.name == LOOSE_CHANGES), {})
+        pack = Pack.of(LOOSE_CHANGES, merged(earlier, nested(path, figure)))
+        return self.without(LOOSE_CHANGES).plus(packs=[pack]).checked()
+
+    def checked(self) -> "HouseRules":
+        """Raises `Problems`."""
+        assert self.game
+        return self
+
+    def near_misses(self, pack: Pack) -> Iterator[str]:
+        """A misspelt name would add an entry, where it was meant to change one."""
+        content = self.game.content
+        lists: dict[str, Iterable[str]] = {**content.charts, STOCK: content.stock}
+        for chart, entries in lists.items():
+            known = {loosely(each): each for each in entries}
+            for name in part_at(pack.plain, chart.split(".")) or ():
+                if loosely(name) not in known and (close := get_close_matches(loosely(name), known, 1, 0.88)):
+                    yield f"It adds {name!r} to {chart}, and leaves {known[close[0]]!r} as it is."
+
+
+def sample_rule(game: Game) -> str:
+    """One of the game's own figures, as an example of how to write a change."""
+    numbers = ((path, value) for path, value in leaves(game.content.figures) if type(value) is int)
+    return next((f"{'.'.join(path)} = {value}" for path, value in numbers), "NAME = VALUE")
+
+
+def part_at(figures: Any, path: Iterable[str]) -> Any:
+    for step in path:
+        figures = figures.get(step) if isinstance(figures, Mapping) else None
+    return figures
+
+
+def _skeleton(chart: str, figures: Mapping[str, Any]) -> Any:
+    """Makes each entry's name the start of a path, even for a field that the entry leaves out."""
+    path = tuple(chart.split("."))
+    return nested(path, dict.fromkeys(part_at(figures, path) or (), True))
+
+
+def _broken(game: Game) -> Iterator[Problem]:
+    for name in game.stock:
+        character = World(game).add(game.from_stock(name))
+        yield from (Problem(f"stock.{name}", each) for each in unplayable(game, character))
+    try:
+        game.plan({})
+    except (LookupError, ArithmeticError, ValueError) as error:
+        yield Problem("", f"No character can be made under these changes ({type(error).__name__}: {error}).")

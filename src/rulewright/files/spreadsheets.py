@@ -1,0 +1,254 @@
+"""A roster, or a chart such as a weapon list, as a spreadsheet holds it: a header, then a row for each."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import inspect, structs
+
+from rulewright.engine import Game
+from rulewright.engine.plain import Problem, Problems, advice, described, loosely, quoted
+from rulewright.engine.sheets import LIKE, written
+from rulewright.files.cells import Kinds, cell_of, inside, value_of
+from rulewright.files.documents import MOST_CHARACTERS, Document, DocumentReader, Keepsakes, Member
+from rulewright.files.grids import Grid, Rows
+from rulewright.files.house_rules import STOCK, HouseRules, part_at
+from rulewright.files.paths import Path, Paths, leaves, nested
+from rulewright.files.syntax import refuse
+
+CHARACTERS = "characters"
+NAME = ("name",)
+ROWS_ABOVE_THE_HEADER = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One thing that a spreadsheet might hold."""
+
+    rules: HouseRules
+    name: str
+    paths: Paths
+
+    def is_called(self, word: str) -> bool:
+        names = self.name, self.name.rpartition(".")[2]
+        return loosely(word).removesuffix("s") in (loosely(each).removesuffix("s") for each in names)
+
+    def column(self, head: str) -> tuple[Path, Kinds]:
+        """Raises `ValueError`."""
+        return (NAME, [inspect.StrType()]) if self._names(head) else self.paths.find(head, "column")
+
+    def _names(self, head: str) -> bool:
+        return self.is_called(head) and not self.paths.whole([head])
+
+    def fit(self, header: Sequence[str]) -> int:
+        """How many columns it knows. Without a column of names, it is no header."""
+        named = any(loosely(each) == "name" or self._names(each) for each in header)
+        return named and sum(self._names(each) or bool(self.paths.matches(each[:200])) for each in header)
+
+
+def _character_paths(game: Game) -> Paths:
+    like = inspect.StructType(Keepsakes, (inspect.Field(LIKE, LIKE, inspect.StrType()),))
+    return Paths([described(game.character), described(Keepsakes), like], game.content.stock.values())
+
+
+def _chart_paths(game: Game, chart: str) -> Paths:
+    found = Paths([described(type(game.content))]).whole([*chart.split("."), ""])
+    assert found
+    return Paths(found[1], part_at(game.content.figures, chart.split(".")).values())
+
+
+def layouts(rules: HouseRules, holds: str = "") -> list[Layout]:
+    """Those that `holds` allows. Rows become stock only on request, as they look like any roster."""
+    game = rules.game
+    found = [Layout(rules, name, _character_paths(game)) for name in (CHARACTERS, STOCK)]
+    found += [Layout(rules, chart, _chart_paths(game, chart)) for chart in game.content.charts]
+    wanted = [each for each in found if (each.is_called(holds) if holds else each.name != STOCK)]
+    if not wanted:
+        refuse(f"{game.name} has no list of {quoted(holds)}. {advice(holds, (each.name for each in found))}")
+    return wanted
+
+
+def fit(grid: Grid, possible: Sequence[Layout]) -> tuple[int, int, list[Layout]]:
+    """How many columns are known, the header's position, and the layouts that know that many."""
+    best: tuple[int, int, list[Layout]] = 0, 0, []
+    for index, (_, cells) in enumerate(grid.rows[:ROWS_ABOVE_THE_HEADER]):
+        fits = [each.fit(cells) for each in possible]
+        if max(fits) > best[0] or (max(fits) == best[0] == 1):
+            best = max(fits), index, [each for each, n in zip(possible, fits, strict=True) if n == max(fits)]
+    return best
+
+
+def _layout(grid: Grid, fitting: list[Layout], hints: Iterable[str]) -> Layout:
+    for hint in hints:
+        words = loosely(hint).split()
+        fitting = [each for each in fitting if any(map(each.is_called, (hint, *words)))] or fitting
+    if len(games := dict.fromkeys(each.rules.book.id for each in fitting)) > 1:
+        refuse(f"Its columns fit {' and '.join(games)}. Say which with --game.", grid.name)
+    if len(fitting) > 1:
+        names = [each.name for each in fitting]
+        refuse(
+            f"Its columns fit {' and '.join(names)}. Say which: head the column of names {names[0]!r}, say.",
+            grid.name,
+        )
+    return fitting[0]
+
+
+class SheetReader(DocumentReader):
+    def __init__(self, rules: HouseRules) -> None:
+        super().__init__(rules)
+        self.characters: list[Member] = []
+        self.changes: dict[str, Any] = {}
+        self.places: dict[str, str] = {}
+        """The row that each entry of a chart came from."""
+
+    def read(self, grid: Grid, header: int, layout: Layout) -> None:
+        for place, row in self._rows(grid, header, layout):
+            if layout.name == CHARACTERS:
+                if len(self.characters) >= MOST_CHARACTERS:
+                    refuse(f"A file holds {MOST_CHARACTERS} characters at most.", place)
+                self.characters.append(self.member(row, f"{place},"))
+                continue
+            path = (*layout.name.split("."), row.pop("name"))
+            if earlier := self.places.get(key := loosely(".".join(path))):
+                self.problems.append(Problem(place, f"{quoted(path[-1])} is also in {earlier}."))
+                continue
+            self.places[key] = place
+            if (entry := self._differences(layout, path[-1], row)) is not None:
+                _put(self.changes, path, entry)
+
+    def _differences(self, layout: Layout, name: str, row: dict[str, Any]) -> dict[str, Any] | None:
+        """Less what the book says already, unless a pack says otherwise."""
+        known = [
+            {loosely(each): entry for each, entry in chart_entries(game, layout.name).items()}.get(
+                loosely(name)
+            )
+            for game in (self.rules.book, self.rules.game)
+        ]
+        if None in known:
+            return row
+        return {
+            key: value for key, value in row.items() if any(each and each.get(key) != value for each in known)
+        } or None
+
+    def _rows(self, grid: Grid, header: int, layout: Layout) -> Iterator[tuple[str, dict[str, Any]]]:
+        prefix = f"{grid.name}, " if grid.name else ""
+        (number, heads), *rows = grid.rows[header:]
+        columns: dict[int, tuple[Path, Kinds]] = {}
+        for index, head in enumerate(heads):
+            with self.noting(f"{prefix}row {number}"):
+                if head and (column := layout.column(head))[0] in (each[0] for each in columns.values()):
+                    raise ValueError(f"The column {quoted(head)} is there twice.")
+                if head:
+                    columns[index] = column
+        for number, cells in rows:
+            place, mark, row = f"{prefix}row {number}", len(self.problems), dict[str, Any]()
+            for index, cell in enumerate(cells):
+                head = heads[index] if index < len(heads) else ""
+                with self.noting(f"{place}, {head or f'column {index + 1}'}"):
+                    if cell and not head:
+                        raise ValueError(f"{quoted(cell)} is under no heading. Is a quote missing?")
+                    if cell and index in columns:
+                        _put(row, columns[index][0], value_of(cell, columns[index][1]))
+            if len(self.problems) > mark:
+                continue
+            if not isinstance(row.get("name"), str):
+                self.problems.append(Problem(place, "It has no name."))
+            elif len(columns) > 1 and sum(map(bool, cells)) == 1:
+                self.problems.append(Problem(place, "It holds only a name. If it is a note, delete it."))
+            else:
+                yield place, row
+
+    def placed(self, problem: Problem) -> Problem:
+        """With a row in place of a chart's entry."""
+        parts = problem.place.split(".")
+        for cut in range(len(parts), 0, -1):
+            if row := self.places.get(loosely(".".join(parts[:cut]))):
+                return Problem(f"{row}, {'.'.join(parts[cut:])}".rstrip(", "), problem.message)
+        return Problem(problem.place.replace(",.", ", ").rstrip(","), problem.message)
+
+
+def _put(table: dict[str, Any], path: Path, value: Any) -> None:
+    if path[0] not in table:
+        table.update(nested(path, value))
+    elif len(path) > 1 and isinstance(table[path[0]], dict):
+        _put(table[path[0]], path[1:], value)
+    else:
+        raise ValueError(f"Another column already gives {quoted(path[0])}.")
+
+
+def read_grids(grids: Sequence[Grid], possible: Sequence[Layout], name: str) -> Document:
+    """Charts become one pack called `name`, which holds only what differs. Raises `Problems`."""
+    found: list[tuple[Grid, int, Layout]] = []
+    remarks = []
+    for grid in grids:
+        known, header, fitting = fit(grid, possible)
+        if known:
+            titles = [cells[0] for _, cells in grid.rows[:header]]
+            found.append((grid, header, layout := _layout(grid, fitting, [grid.name, *titles, name])))
+            possible = [each for each in possible if each.rules is layout.rules]
+        elif grid.rows:
+            remarks.append(f"The worksheet {grid.name!r} has no column headed Name, and was left out.")
+    if not found:
+        refuse(f"None of its first {ROWS_ABOVE_THE_HEADER} rows has a column headed Name.")
+    reader = SheetReader(possible[0].rules)
+    for grid, header, layout in found:
+        if layout.name != CHARACTERS:
+            reader.read(grid, header, layout)
+    packs = [reader.pack(reader.changes, "", name)] if reader.changes else []
+    for grid, header, layout in found:
+        if layout.name == CHARACTERS:
+            reader.read(grid, header, layout)
+    if reader.problems:
+        raise Problems(map(reader.placed, reader.problems))
+    if not (reader.characters or reader.places):
+        refuse("It has no rows under its header.")
+    remarks += ["Every figure in it is as it already stands."] * (not packs and not reader.characters)
+    return Document(reader.rules, reader.characters, packs=packs, remarks=[*remarks, *reader.remarks])
+
+
+def chart_entries(game: Game, chart: str) -> dict[str, dict[str, Any]]:
+    """As the figures have them, with each field that they leave to its default."""
+    stated = part_at(game.content.figures, chart.split(".")) or {}
+    if chart == STOCK:
+        return dict(stated)
+    return {
+        name: {key: written(value) for key, value in structs.asdict(entry).items() if key != "name"}
+        | {(inside([described(type(entry))], key) or (key,))[0]: value for key, value in stated[name].items()}
+        for name, entry in game.content.charts.get(chart, {}).items()
+    }
+
+
+def _rows(layout: Layout, first: str, sheets: Iterable[Mapping[str, Any]]) -> Rows:
+    rows = [dict(leaves(each)) for each in sheets]
+    columns = list(dict.fromkeys([NAME, *(path for row in rows for path in row)]))
+    starts = list(dict.fromkeys(path[0] for path in columns))
+    columns.sort(key=lambda path: starts.index(path[0]))
+    kinds = [(layout.paths.whole(path) or (path, []))[1] for path in columns]
+    return [
+        [first, *(".".join(path) for path in columns[1:])],
+        *(
+            [
+                cell_of(row[path], kind) if path in row else ""
+                for path, kind in zip(columns, kinds, strict=True)
+            ]
+            for row in rows
+        ),
+    ]
+
+
+def roster_rows(document: Document) -> Rows:
+    [layout] = layouts(document.rules, CHARACTERS)
+    sheets = (
+        {"name": each.character.name, "side": each.character.side, **each.plain}
+        for each in document.characters
+    )
+    return _rows(layout, "character", sheets)
+
+
+def chart_rows(rules: HouseRules, chart: str) -> tuple[str, Rows]:
+    """The chart's proper name, and its rows. The first heading says what they are."""
+    layout = layouts(rules, chart)[0]
+    name = STOCK if layout.name == CHARACTERS else layout.name
+    first = "name" if name == STOCK or layout.paths.whole([name]) else name
+    entries = chart_entries(rules.game, name)
+    return name, _rows(layout, first, ({**entry, "name": key} for key, entry in entries.items()))

@@ -1,0 +1,67 @@
+"""Bringing a file's characters, encounters and house rules into a campaign."""
+
+from msgspec.structs import replace
+
+from rulewright.engine.sheets import LIKE
+from rulewright.files.documents import Document, Member, read_document
+from rulewright.files.syntax import parsed
+from rulewright.table import commands, encounters
+from rulewright.table.casting import enter, require_room
+from rulewright.table.records import Encounter, Note, SavedRoll, Troop
+from rulewright.table.refusals import NotYours
+from rulewright.table.ruling import adopt
+from rulewright.table.store import text
+from rulewright.table.transaction import Transaction
+
+MOST_NAMES_LOGGED = 5
+
+
+def import_document(tx: Transaction, command: commands.Import) -> None:
+    campaign = tx.campaign
+    if not campaign.may_rule(tx.seat) and command.document.keys() - {"format", "game", "character"}:
+        raise NotYours("Only the GM can bring in anything but characters.")
+    document = read_document(parsed(text(command.document)), campaign.house_rules)
+    adopt(tx, document.rules)
+    if document.characters:
+        _characters(tx, document, hidden=command.hidden and tx.seat.role == "gm")
+    namesakes = {each.name: each.id for each in tx.records.all(Encounter)}
+    for each in document.encounters:
+        name, number = each.name, 1
+        while name in namesakes:
+            name = f"{each.name[:55]} {(number := number + 1)}"
+        encounters.prepare(
+            tx,
+            commands.Prepare(
+                name=name, troops=tuple(map(_troop, each.cast)), map=each.map, tactics=each.tactics
+            ),
+        )
+    tx.reply["imported"] = document.summary
+
+
+def _characters(tx: Transaction, document: Document, *, hidden: bool) -> None:
+    """A player's are their own."""
+    names = [each.character.name for each in document.characters]
+    mine = tx.seat.role == "player"
+    require_room(tx, len(names))
+    label = ", ".join(names) if len(names) <= MOST_NAMES_LOGGED else f"{len(names)} characters"
+    with tx.deed(f"brings in {label}", secret=hidden):
+        for member in document.characters:
+            pc = member.character.pc or not tx.campaign.may_rule(tx.seat)
+            character = enter(tx, replace(member.character, hidden=hidden and not pc, pc=pc))
+            if mine and pc:
+                tx.dossier(character.id).seat, character.place = tx.seat.id, tx.seat.place
+            if rolls := member.keepsakes.saved_rolls:
+                tx.dossier(character.id).rolls = tuple(SavedRoll(*each) for each in rolls)
+            for order, note in enumerate(member.keepsakes.notes):
+                at = tx.campaign.clock() + order / 1000
+                tx.records.add(
+                    Note(id=tx.new_id(), about=character.id, text=note, author=tx.seat.name, at=at)
+                )
+            tx.reply.setdefault("characters", []).append(character.id)
+
+
+def _troop(member: Member) -> Troop:
+    who, sheet = member.character, member.sheet
+    if LIKE in sheet and sheet.keys() <= {LIKE, "side", "line"}:
+        return Troop(who.stock, member.count, who.side if "side" in sheet else None, who.line)
+    return Troop(who.name, member.count, sheet=text(sheet))

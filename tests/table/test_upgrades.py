@@ -1,0 +1,124 @@
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from rulewright.errors import RulewrightError
+from rulewright.games.bind import GAME
+from rulewright.table import store
+from rulewright.table.backups import backups_of
+from rulewright.table.folder import Folder
+from rulewright.table.refusals import Refusal
+from rulewright.table.table import Table
+from tests.table.sitting import Sitting
+
+
+@pytest.fixture
+def file(at, tmp_path):
+    """The demo, saved while Asha's attack waits for its damage die."""
+    at.attack((6, 6))
+    (tmp_path / "data").mkdir()
+    at.table.store.copy_to(path := tmp_path / "data/saved.rulewright")
+    return path
+
+
+def alter(file, statement, *values):
+    with closing(sqlite3.connect(file)) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def spoil(file, id, **fields):
+    alter(file, "UPDATE entities SET json = json_patch(json, ?) WHERE id = ?", json.dumps(fields), id)
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda file: file.write_bytes(file.read_bytes()[:5000]), "damaged"),
+        (lambda file: file.write_bytes(b"not a database at all" * 100), "damaged"),
+        (lambda file: file.write_bytes(b""), "not a Rulewright campaign"),
+        (lambda file: alter(file, "PRAGMA user_version = 99"), "newer Rulewright"),
+        (lambda file: alter(file, "UPDATE records SET json = '{' WHERE id = 'host'"), "damaged"),
+        (lambda file: spoil(file, "fight", round="x"), "Its fight is damaged"),
+        (
+            lambda file: alter(file, "UPDATE records SET json = json_replace(json, '$.data_version', 99)"),
+            "A newer BIND saved it. Upgrade the package rulewright",
+        ),
+        (
+            lambda file: alter(
+                file,
+                "UPDATE records SET json = json_replace(json, '$.game', 'gone', '$.package', 'gone-game')",
+            ),
+            "gone, is not installed. Install the package gone-game",
+        ),
+    ],
+)
+def test_a_campaign_that_cannot_be_opened_is_named_and_untouched_and_stops_no_other(file, damage, words):
+    damage(file)
+    before = file.read_bytes()
+    with closing(Folder(file.parent)) as folder:
+        with pytest.raises(Refusal, match=f"saved.rulewright could not be opened.*{words}"):
+            folder.table("saved")
+        assert folder.create(GAME, "Another").settings.name == "Another"
+    assert (file.read_bytes(), backups_of(file)) == (before, [])
+
+
+def test_one_unreadable_character_hides_no_other_and_keeps_what_can_be_read(file):
+    spoil(file, "borin", hp="lots", mood="grim")
+    alter(file, "UPDATE entities SET json = 'x' WHERE id = 'ghoul'")
+    with closing(Table.open(file)) as table:
+        at = Sitting(table)
+        assert [each.name for each in at.view(at.gm).characters if each.id in ("asha", "borin")] == [
+            "Asha",
+            "Borin",
+        ]
+        assert (at["borin"].race, at["ghoul"].name) == ("Dwarf", "Unreadable character")
+        assert "Borin was stored damaged, and has lost hp, mood." in at.told(at.gm)
+        assert '"mood":"grim"' in at.viewer(at.gm).notes("borin")[0].text
+        at.supply((3,))
+    assert len(backups_of(file)) == 1
+
+
+def test_a_game_migrates_its_own_data_in_order_after_a_backup(file):
+    def renamed(entity):
+        if "vigour" in entity:
+            entity["health"] = entity.pop("vigour")
+
+    def renamed_again(entity):
+        if "health" in entity:
+            entity["hp"] = entity.pop("health")
+
+    spoil(file, "borin", hp=None, vigour=3)
+    newer = replace(GAME, migrations=[renamed, renamed_again])
+    for _ in range(2):
+        with closing(Table.open(file, newer)) as table:
+            assert (table.world.character("borin").hp, len(table.open_actions)) == (3, 1)
+    [backup] = backups_of(file)
+    assert alter(backup.path, "SELECT json ->> 'vigour' FROM entities WHERE id = 'borin'") == [(3,)]
+    with pytest.raises(RulewrightError, match="newer BIND"):
+        Table.open(file, GAME)
+
+
+def test_the_file_migrates_in_order_after_a_backup_or_not_at_all(file, monkeypatch):
+    def failing(database):
+        raise sqlite3.OperationalError("no room")
+
+    steps = [
+        lambda db: db.execute("CREATE TABLE more (a)"),
+        lambda db: db.execute("INSERT INTO more VALUES (1)"),
+    ]
+    before = file.read_bytes()
+    monkeypatch.setattr(store, "MIGRATIONS", [*store.MIGRATIONS, *steps, failing])
+    with pytest.raises(sqlite3.OperationalError):
+        Table.open(file)
+    assert file.read_bytes() == before
+
+    store.MIGRATIONS.pop()
+    for _ in range(2):
+        Table.open(file).close()
+    assert alter(file, "SELECT a FROM more") == [(1,)]
+    assert [
+        alter(each.path, "SELECT name FROM sqlite_master WHERE name = 'more'") for each in backups_of(file)
+    ] == [[]]

@@ -102,17 +102,19 @@ def _report(game: "Game", check: "QuickCheck", dice: str | None, odds: bool) -> 
 
     if odds and dice is not None:
         raise RulewrightError("--dice and --odds cannot go together. Give one or the other.")
+    world = World(game, switches=check.switches())
     if odds:
         try:
-            return {"odds": check.odds(chances(World(game), check.rule))}
+            return {"odds": check.odds(chances(world, check.rule))}
         except OverBudget:
             raise RulewrightError("That has too many outcomes to count. Try smaller figures.") from None
     try:
         script = Script(None if dice is None else [int(face) for face in dice.replace(",", " ").split()])
     except ValueError:
         raise RulewrightError(f"--dice takes whole numbers, like 3,4, not {dice!r}.") from None
-    outcome = check.rule(Live(World(game), script))
-    script.finish()
+    outcome = check.rule(Live(world, script))
+    if script.thrown or not check.may_not_roll:
+        script.finish()
     return {"result": check.result(outcome, script.thrown)}
 
 
@@ -128,6 +130,8 @@ def _worded(report: Mapping[str, Any], indent: str = "") -> list[str]:
                 if name.startswith("mean")
                 else f"{float(value):6.1%}  ({value})"
             )
+        elif value is None:
+            value = "none"
         elif isinstance(value, bool):
             value = "yes" if value else "no"
         elif isinstance(value, list | tuple):

@@ -13,14 +13,26 @@ from rulewright.engine.modifiers import Modifiers, negated, total
 from rulewright.engine.odds import chances
 from rulewright.engine.panels import Figure, Figures, Offers, Panel, Row, Rows, Text, derived
 from rulewright.engine.plain import Listed, Problem
-from rulewright.engine.play import FAILURE, SUCCESS, TIE, Play, Result, Verdict, step
+from rulewright.engine.play import FAILURE, SUCCESS, TIE, Play, Result, Verdict, pure, step
 from rulewright.engine.questions import Question, YesOrNo
 from rulewright.engine.quick import QuickCheck
 from rulewright.engine.readings import FACES, Hits, Reading
 from rulewright.engine.tactics import Tactic
 from rulewright.engine.timers import Timed, ticked
 from rulewright.engine.turns import EndTurn, InTurns, out_of_turn
-from rulewright.engine.world import Character, Count, Gauge, Name, Piece, Player, Rating, Square, Words, World
+from rulewright.engine.world import (
+    Character,
+    Count,
+    DiceText,
+    Gauge,
+    Name,
+    Piece,
+    Player,
+    Rating,
+    Square,
+    Words,
+    World,
+)
 
 __all__ = [
     "FACES",
@@ -35,6 +47,7 @@ __all__ = [
     "Claim",
     "Content",
     "Count",
+    "DiceText",
     "EndTurn",
     "Event",
     "Fight",
@@ -89,6 +102,7 @@ __all__ = [
     "negated",
     "out_of_turn",
     "picked",
+    "pure",
     "ready_to_fight",
     "start_fight",
     "step",

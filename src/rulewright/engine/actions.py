@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from msgspec.structs import replace
 
 from rulewright.engine.entities import Ref, Value
-from rulewright.engine.fields import Option, references, titled
+from rulewright.engine.fields import Option, references, titled, unreadable_dice
 from rulewright.engine.play import Play, Result
 from rulewright.engine.world import Character, Square, World
 
@@ -100,7 +100,7 @@ def invalid(action: Action, world: World) -> str | None:
     for id in references(action):
         if (named := world.find(Character, id)) is None or named.retired:
             return f"There is no character with the id {id!r} at this table."
-    if reason := action.impossible(world):
+    if reason := next(unreadable_dice(action), None) or action.impossible(world):
         return reason
     for field, options in _strays(action, world):
         if not options:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, inspect, to_builtins
 
+from rulewright.dice import DiceError, parse
 from rulewright.engine.entities import Value
 
 
@@ -21,7 +22,7 @@ class Field(Value):
 
     path: str
     label: str
-    kind: Literal["choice", "several", "number", "flag", "text", "list"]
+    kind: Literal["choice", "several", "number", "flag", "text", "dice", "list"]
     value: Any
     options: Sequence[Option] = ()
     least: int | None = None
@@ -63,6 +64,26 @@ def references(struct: Struct) -> Iterator[str]:
         yield from value if isinstance(value, tuple) else () if value is None else (value,)
 
 
+def unreadable(expression: str) -> str | None:
+    """Why a `DiceText` is no expression."""
+    try:
+        parse(expression)
+    except DiceError as error:
+        return f"The dice {expression!r} cannot be read. {error.message}"
+    return None
+
+
+def unreadable_dice(value: object) -> Iterator[str]:
+    """The same of every `DiceText` in a value, however deep."""
+    if isinstance(value, Struct):
+        for name, _, notes in _fields(type(value)):
+            part = getattr(value, name)
+            yield from filter(None, [unreadable(part)]) if "dice" in notes else unreadable_dice(part)
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from unreadable_dice(part)
+
+
 def titled(name: str) -> str:
     words = name.replace("_", " ")
     return words[:1].upper() + words[1:]
@@ -89,7 +110,9 @@ def form(
         elif isinstance(kind, inspect.IntType):
             yield Field(path, label, "number", plain, least=kind.ge, most=kind.le, **common)
         elif isinstance(kind, inspect.StrType):
-            yield Field(path, label, "text", plain, most=kind.max_length, **common)
+            yield Field(
+                path, label, "dice" if "dice" in notes else "text", plain, most=kind.max_length, **common
+            )
         elif named := _named_values(kind):
             yield Field(path, label, "choice", plain, named, **common)
         elif isinstance(kind, inspect.VarTupleType):

@@ -1,7 +1,7 @@
 """The map: a square grid on which a diagonal counts as one. Without a map, everyone stands on a line."""
 
 import heapq
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -96,9 +96,18 @@ class Map(Piece, kw_only=True, tag="map"):
                 yield to, cost
 
     def routes(
-        self, mover: Character, allowance: int, *, avoid: Collection[Square] = (), aloft: bool = False
+        self,
+        mover: Character,
+        allowance: int,
+        *,
+        avoid: Collection[Square] = (),
+        aloft: bool = False,
+        past_foe: int | None = None,
     ) -> dict[Square, Route]:
-        """The cheapest way to each square in reach. One may pass a friend but not stop on anyone."""
+        """The cheapest way to each square in reach. One may pass a friend but not stop on anyone.
+
+        `past_foe` is the cost of a foe's square, in a game that lets one through.
+        """
         assert mover.at is not None
         occupants = self.occupants()
         found: dict[Square, Route] = {}
@@ -109,8 +118,10 @@ class Map(Piece, kw_only=True, tag="map"):
                 continue
             found[square] = Route(cost, squares)
             for to, price in self.steps_from(square):
-                spent = cost + (1 if aloft else price)
                 foe = to in occupants and occupants[to].side != mover.side and not aloft
+                if foe and past_foe:
+                    foe, price = False, max(price, past_foe)
+                spent = cost + (1 if aloft else price)
                 if spent <= allowance and to not in found and to not in avoid and not foe:
                     slant = diagonals + (to[0] != square[0] and to[1] != square[1])
                     heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
@@ -167,6 +178,29 @@ def put(who: Character, square: Square) -> None:
         who.at = square
     else:
         who.line = square[0]
+
+
+def routes_along_the_line(who: Character, allowance: int) -> dict[Square, Route]:
+    """As `Map.routes`, for someone with no map. Nothing is in the way."""
+    found: dict[Square, Route] = {}
+    for direction in -1, 1:
+        squares = tuple((who.line + direction * steps, 0) for steps in range(1, allowance + 1))
+        found |= {to: Route(cost, squares[:cost]) for cost, to in enumerate(squares, 1)}
+    return found
+
+
+def route_towards(
+    who: Character, other: Character, routes: Mapping[Square, Route], *, away: bool = False
+) -> Route:
+    """The cheapest of those that end beside someone, or nearest or farthest. Empty if none gains ground."""
+    goal, ground = spot(other), who.world.map
+    costs = ground.costs_to([goal]) if ground and who.at and other.at else None
+
+    def gap(square: Square) -> int:
+        return max(1, apart(square, goal) if costs is None else costs.get(square, 9999))
+
+    ways = {spot(who): Route(0, ()), **routes}
+    return ways[min(ways, key=lambda to: (-gap(to) if away else gap(to), ways[to].cost))]
 
 
 def face(who: Character, other: Character) -> None:

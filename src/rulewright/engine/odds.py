@@ -1,6 +1,6 @@
 """The odds driver: runs a rule once for each branch, rolling back between."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,6 +19,7 @@ U = TypeVar("U")
 
 MOST_BRANCHES = 20_000
 MOST_DEPTH = 60
+MOST_REMEMBERED = 4096
 
 
 class OverBudget(Exception):
@@ -38,6 +39,10 @@ class _Fork:
 
     def __init__(self, branches: Sequence[tuple[Any, int | Fraction]], out_of: int | Fraction) -> None:
         self.branches, self.out_of, self.taken = branches, out_of, 0
+
+
+_remembered: dict[object, tuple[object, Sequence[tuple[Any, Fraction]]]] = {}
+"""The branches of `pure` rules. Each entry holds its content, so that the id in its key is never reused."""
 
 
 class Odds(Play):
@@ -168,6 +173,31 @@ class Odds(Play):
         if self._unmet or not self._merge:
             return rule(self, *args, **named)
         return self._merged(lambda: rule(self, *args, **named))
+
+    def counted(self, rule: Callable[[], T], chances: Callable[[], Mapping[T, Fraction]]) -> T:
+        if self._unmet:
+            return rule()
+        return self._branch(lambda: _Fork(list(chances().items()), 1))  # type: ignore[no-any-return]
+
+    def _pure(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
+        if self._unmet or not self._merge:
+            return rule(self, *args, **named)
+
+        def fork() -> _Fork:
+            given, content = (*args, *named.values()), self.world.content
+            self.involved |= dict.fromkeys(each.id for each in given if isinstance(each, Character))
+            values = tuple(None if isinstance(each, Character) else each for each in given)
+            key = rule, id(content), tuple(self.world.switches.values()), values, tuple(named)
+            if key not in _remembered:
+                outcomes = self._explore(lambda: rule(self, *args, **named))
+                if any(outcome.changes or outcome.queued for outcome in outcomes):
+                    raise RuleFault("A `pure` rule changed an entity. Make it a `step`.")
+                if len(_remembered) >= MOST_REMEMBERED:
+                    _remembered.clear()
+                _remembered[key] = content, [(each.result, chance) for each, chance in outcomes.items()]
+            return _Fork(_remembered[key][1], 1)
+
+        return self._branch(fork)  # type: ignore[no-any-return]
 
     def each(self, items: Iterable[U], rule: Callable[[U], T]) -> list[T]:
         return [self._step(lambda _, item: rule(item), item) for item in items]

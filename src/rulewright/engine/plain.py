@@ -11,7 +11,7 @@ from msgspec import Meta, ValidationError, convert, inspect
 from msgspec.structs import asdict
 
 from rulewright.engine.entities import Value
-from rulewright.engine.fields import unwrapped
+from rulewright.engine.fields import unreadable, unwrapped
 from rulewright.errors import RulewrightError
 
 T = TypeVar("T")
@@ -101,7 +101,10 @@ class Reader:
         self.problems.append(Problem(place, message))
 
     def read(self, plain: Any, kind: inspect.Type, place: str) -> Any:
-        match kind := unwrapped(kind)[0]:
+        kind, notes = unwrapped(kind)
+        if "dice" in notes and isinstance(plain, str) and (reason := unreadable(plain)):
+            return self.fault(place, reason)
+        match kind:
             case inspect.UnionType():
                 return self.either(plain, [unwrapped(each)[0] for each in kind.types], place)
             case inspect.StructType():

@@ -1,6 +1,7 @@
 """Play: a rule's only door to dice, people and the log."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar, overload
 
@@ -128,6 +129,10 @@ class Play:
         finally:
             self._attempts = outer
 
+    def counted(self, rule: Callable[[], T], chances: Callable[[], Mapping[T, Fraction]]) -> T:
+        """Run a rule that changes nothing, and whose odds have a closed form."""
+        return rule()
+
     def then(self, action: "Action") -> None:
         """Queue a consequence, to run as an action of its own once this one is over."""
         self.queued.append(action)
@@ -162,6 +167,9 @@ class Play:
     def _step(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
         return rule(self, *args, **named)
 
+    def _pure(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
+        return rule(self, *args, **named)
+
 
 def step(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, P], T]:
     """Let odds merge this helper's branches that end in the same result and state.
@@ -175,3 +183,17 @@ def step(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, 
         return play._step(rule, *args, **named)
 
     return stepped
+
+
+def pure(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, P], T]:
+    """A `step` that odds count once and then remember, as it changes nothing and reads no state.
+
+    It may read the content, the switches and its arguments, which must be hashable. A character
+    among them may only say whose the dice are.
+    """
+
+    @wraps(rule)
+    def remembered(play: Play, /, *args: P.args, **named: P.kwargs) -> T:
+        return play._pure(rule, *args, **named)
+
+    return remembered

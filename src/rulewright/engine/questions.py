@@ -76,3 +76,23 @@ class YesOrNo(Question[bool]):
 
     def label(self, option: bool) -> str:
         return self.labels[not option]
+
+
+class Reroll(YesOrNo):
+    """A reroll that the dice language leaves to choice. With no character, it is for whoever rolled."""
+
+    why = "reroll a low die"
+    labels = "Reroll it", "Keep it"
+
+    roll: str
+    against: Character | None
+    number: int
+    face: int
+    sides: int
+
+    def about(self) -> str:
+        return f"{self.roll} {self.against and self.against.id} {self.number}"
+
+    def text(self) -> str:
+        whose = f"{self.who.name}’s" if self.who else "A"
+        return f"{whose} d{self.sides} for {self.roll} shows {self.face}. Reroll it? The new face stands."

@@ -12,6 +12,12 @@ class QuickCheck(Value):
     """Each field is an option, described by its `Meta`. The docstring is the command's help."""
 
     command: ClassVar[str]
+    may_not_roll: ClassVar[bool] = False
+    """It can be settled without dice, and then ignores any that were given."""
+
+    def switches(self) -> Mapping[str, str]:
+        """Those of the game's that its options set."""
+        return {}
 
     def rule(self, play: Play) -> Hashable:
         """Call the game's own rule, and return what the two reports need."""

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Square = tuple[int, int]
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Words = Annotated[str, Meta(max_length=200)]
+DiceText = Annotated[str, Meta(max_length=100, extra={"dice": True})]
+"""An expression of the dice language. Files, forms and decrees are refused unless it can be read."""
 Rating = Annotated[int, Meta(ge=-99, le=99)]
 Count = Annotated[int, Meta(ge=0, le=999)]
 

@@ -8,7 +8,12 @@ import msgspec
 
 from rulewright.engine import Character, Game, Play, Square, World
 from rulewright.engine.builder import random_picks
+<<<<<<< ours
 from rulewright.engine.fields import Field, form, reference_fields
+=======
+from rulewright.engine.fields import Field, form, reference_fields, unreadable_dice
+from rulewright.engine.fight import StartFight, ready_to_fight
+>>>>>>> theirs
 from rulewright.engine.live import Live, plain
 from rulewright.engine.plain import Problems
 from rulewright.engine.scripted import Script
@@ -131,7 +136,8 @@ def set_values(tx: Transaction, command: commands.Set) -> None:
         raise Refusal("With no GM, nobody is hidden.")
     changed = {path: value for path, value in command.values.items() if value != plain(fields[path].value)}
     after = edited(character, changed)
-    if problems := list(World(tx.campaign.game, switches=tx.world.switches).add(copy(after)).problems()):
+    trial = World(tx.campaign.game, switches=tx.world.switches).add(copy(after))
+    if problems := list(unreadable_dice(after)) or list(trial.problems()):
         raise Refusal(" ".join(problems))
 
     secret = (character.hidden and after.hidden) or (

@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.engine import Question
 from rulewright.engine.live import AnswerNeed, DiceNeed, Need, plain
+from rulewright.engine.questions import Reroll
 from rulewright.engine.tape import Answered, Key, Thrown
 from rulewright.table.campaign import Campaign
 from rulewright.table.records import Run, Seat
@@ -25,11 +26,10 @@ class TableHands:
         self._by_app = bulk and not campaign.settings.bulk_by_hand
 
     def seat_for(self, need: Need) -> Seat:
-        """Nobody's dice, and all of a secret action, fall to whoever began it."""
+        """Nobody's dice, whether to reroll them, and all of a secret action, fall to whoever began it."""
         campaign = self._campaign
-        if self._run.secret or (
-            need.key.who is None and (isinstance(need, DiceNeed) or not campaign.game.has_gm)
-        ):
+        of_dice = isinstance(need, DiceNeed) or need.key.why == Reroll.why
+        if self._run.secret or (need.key.who is None and (of_dice or not campaign.game.has_gm)):
             return campaign.records.find(Seat, self._run.seat) or campaign.host
         return campaign.runner(need.key.who)
 

@@ -25,11 +25,11 @@ def _worded(found: Forecast, world: World) -> OddsView:
     )
 
 
-def for_an_offer(found: Forecast | None, world: World) -> OddsView | None:
-    """A fixed cost is no matter of odds, and the offer's note already gives it."""
+def for_an_offer(found: Forecast | None, world: World, *, whole: bool = False) -> OddsView | None:
+    """A fixed cost is no matter of odds, and an offer's note already gives it. `whole` keeps it in."""
     if found is None:
         return None
-    found = replace(found, shifts=tuple(each for each in found.shifts if not each.certain))
+    found = replace(found, shifts=tuple(each for each in found.shifts if whole or not each.certain))
     return _worded(found, world) if found.verdicts or found.shifts else None
 
 

@@ -174,11 +174,13 @@ class Viewer:
         self.odds_pending += found is None
         return None if found is None or self._is_secret(found.involved) else found
 
-    def odds(self, action: Action, extras: tuple[Extra, ...] = ()) -> views.OddsView | None:
+    def odds(
+        self, action: Action, extras: tuple[Extra, ...] = (), *, whole: bool = False
+    ) -> views.OddsView | None:
         if action.bulk or self._is_secret(list(references(action))):
             return None
         return odds_views.for_an_offer(
-            self._forecast(OddsRequest(self._snapshot, text(action), extras)), self.world
+            self._forecast(OddsRequest(self._snapshot, text(action), extras)), self.world, whole=whole
         )
 
     def offer(self, action: Action, *, with_odds: bool = True) -> views.OfferView:
@@ -240,7 +242,7 @@ class Viewer:
     def _odds_of_options(self, wait: Wait, need: AnswerNeed) -> list[views.OddsView | None]:
         run = self._campaign.records.get(OpenAction, wait.open).run
         if any(need.outlooks):
-            return [self.odds(each, run.extras) if each else None for each in need.outlooks]
+            return [self.odds(each, run.extras, whole=True) if each else None for each in need.outlooks]
         action = stored_action(self.game, run.action)
         knows_all = self.is_gm or all(line.to is None for line in self._campaign.progress[wait.open].lines)
         named = [*references(action), *filter(None, (each.key.who for each in need.past))]

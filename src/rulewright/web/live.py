@@ -57,6 +57,8 @@ class Link:
         self._socket, self._table, self._seat, self._site = socket, table, seat, site_of(socket)
         self._state: PageState | None = None
         self._sent: dict[str, str] = {}
+        self._received = self._answered = 0
+        """How many states. The browser holds back regions that were drawn before its latest one."""
         self._stale = asyncio.Event()
         self._fetching: asyncio.Future[Any] | None = None
 
@@ -74,6 +76,7 @@ class Link:
             if message == "ping":
                 await self._socket.send_text("{}")
                 continue
+            self._received += 1
             try:
                 self._state = json.decode(message, type=PageState)
             except (DecodeError, RecursionError) as error:
@@ -99,8 +102,9 @@ class Link:
                     workers.odds.fetch(missing.odds), workers.charts.fetch(missing.charts)
                 )
                 self._fetching.add_done_callback(self._fetched)
-            if changed:
-                await self._socket.send_json({"regions": changed})
+            if changed or self._answered != self._received:
+                self._answered = self._received
+                await self._socket.send_json({"regions": changed, "states": self._answered})
 
     def _fetched(self, _: object) -> None:
         self._fetching = None

@@ -85,6 +85,11 @@ class Screen:
         return [each for each in self.v.cast if self.v.may_run(each)]
 
     @cached_property
+    def own(self) -> list[Character]:
+        """A player's own characters."""
+        return [each for each in self.playable if each.pc and self.v.runs(each) and not self.v.is_gm]
+
+    @cached_property
     def actor(self) -> Character | None:
         v, picked = self.v, self._picked(self.state.actor)
         mine = [each for each in self.playable if v.runs(each) and not v.is_gm]

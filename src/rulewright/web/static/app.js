@@ -12,19 +12,23 @@ const memory = {
   set(name, value) { try { sessionStorage.setItem(this.key(name), JSON.stringify(value)); } catch { /* Private mode. */ } },
 };
 let state = { ...memory.get("state"), page, character };
-let socket, heard = 0;
+let socket, heard = 0, statesSent = 0, heldBack = {};
 
 function connect() {
   if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
-  heard = Date.now();
+  [heard, statesSent, heldBack] = [Date.now(), 0, {}];
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/t/${table}/${seat}/live`);
   socket.onopen = () => setState({});
   socket.onmessage = ({ data }) => {
     heard = Date.now();
     setOnline(true);
-    const { regions = {}, detail } = JSON.parse(data);
+    const { regions, states, detail } = JSON.parse(data);
     if (detail) toast(detail);
-    show(regions);
+    // What was drawn before the latest tick or keystroke would undo it, so it waits for what follows.
+    Object.assign(heldBack, regions);
+    if (states !== statesSent) return;
+    show(heldBack);
+    heldBack = {};
   };
   socket.onclose = ({ code }) => {
     if (code === 4401) return location.assign(`/t/${table}`);
@@ -53,7 +57,9 @@ function setOnline(online) {
 function setState(changes) {
   if (Object.keys(changes).length) state = { ...state, ...changes };
   memory.set("state", state);
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(state));
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(state));
+  statesSent += 1;
 }
 
 function show(regions) {
@@ -238,6 +244,12 @@ function listen() {
     if (target.hasAttribute("data-remember")) memory.set(target.id, target.value);
     const key = target.form?.dataset.state;
     if (key !== undefined && target.validity.valid) setState(key ? { [key]: collect(target.form) } : collect(target.form));
+  });
+  // A form's suggested text gives way to the first thing typed.
+  document.addEventListener("focusin", ({ target }) => {
+    if (!target.matches(".drawer input:not([type=checkbox])") || target.wasVisited) return;
+    target.wasVisited = true;
+    target.select();
   });
   document.addEventListener("change", ({ target }) => {
     if (target.form?.hasAttribute("data-eager")) submit(target.form);

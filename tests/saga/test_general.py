@@ -358,3 +358,21 @@ def test_growth_lowers_one_side_only():
 def test_every_figure_that_the_book_prints_holds():
     claims = list(GAME.claims(calm()))
     assert (len(claims), [each.where for each in claims if not each.holds]) == (21, [])
+
+
+@pytest.mark.rule("saga.cast.size", "saga.draft.order")
+def test_players_may_run_casts_of_different_sizes():
+    """The order is B, C, A. A has 5, B has 3 and C has 4, so the last two rounds are A C, then A."""
+    world = calm()
+    assert "3 to 5" in StartDraft(3, fewer=("a",)).barred(world)
+    StartDraft(4, more=("a",), fewer=("b",)).rule(Sample(world, Random(1)))
+    do(world, RollOrder(), 3, 17, 9)
+    draft = draft_in(world)
+    assert ("".join(each.id for each in draft.picks), len(draft.sets)) == ("bcaacbbcaaca", 12)
+
+
+def test_a_fight_is_offered_to_those_in_the_scene_and_names_the_unarmed():
+    world = calm(someone("A"), someone("B"), someone("C", weapon=None))
+    do(world, BeginScene("A quarrel", "Hand-to-Hand", ("B", "C")))
+    opener = GAME.fight.opener(world)
+    assert (opener.one, opener.other, opener.note(world)) == (("B",), ("C",), "Unarmed: C")

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rulewright.engine.grid import distance
+from rulewright.engine.grid import distance, spot
 from rulewright.games.saga import GAME
 from rulewright.games.saga.footwork import Footwork
 from rulewright.games.saga.melee import ChooseBases, Equip
@@ -397,3 +397,25 @@ def test_an_edited_weapon_survives_taking_up_a_shield():
     world = calm(who := someone("A", weapon={"name": "Sword", "attack": 2}))
     do(world, Equip("A", "Sword", "Plate", shield=True))
     assert (who.weapon.attack, who.armour, who.shield) == (2, GAME.content.armour["Plate"], True)
+
+
+@pytest.mark.rule("saga.defence.dodge", "saga.defence.follow")
+@pytest.mark.parametrize("rows", [["." * 8], None])
+def test_two_who_dodge_each_other_both_move_though_the_second_has_followed(rows):
+    """A goes from 2 to 1 and B follows from 4 to 3. B must still Dodge, back to 4, and A follows to 2."""
+    places = [{"at": (x, 0)} if rows else {"line": x} for x in (2, 4)]
+    world, a, b = duel(*places, rows=rows)
+    play = blows(world, "Bash", "Bash", dice=(8, 8), defence=["dodge", "dodge"])
+    moves = [line.text.partition(":")[0] for line in play.lines if " from " in line.text]
+    assert moves == ["A dodges", "B follows", "B dodges", "A follows"]
+    assert (spot(a), spot(b)) == ((2, 0), (4, 0))
+
+
+@pytest.mark.rule("saga.cond.release", "saga.defence.choose")
+@pytest.mark.parametrize("favoured", ["", "dodge"])
+def test_a_grappler_dodges_out_of_the_grapple_only_by_choice(favoured):
+    """B's Bash is 3 - 2 held - 1 distance. A's Parry is 3 - 2 - 1 distance, though a Dodge would be 3."""
+    world, _, b = duel({"defence": favoured}, {"held_by": ["A"]}, gap=1)
+    assert (checks(blows(world, "Pass", "Bash", dice=lose(0, 0))), b.held_by) == ([(0, 0)], ("A",))
+    blows(world, "Pass", "Bash", dice=lose(0, 3), defence="dodge")
+    assert b.held_by == ()

@@ -18,7 +18,8 @@ from rulewright.engine import (
 from rulewright.engine.grid import distance
 from rulewright.games.saga.checks import Checked, check
 from rulewright.games.saga.content import DAGGER, Effect, Technique
-from rulewright.games.saga.defences import NAMES, best_defence, defence_rating, legal_defences
+from rulewright.games.saga.defences import DODGE, NAMES, best_defence, defence_rating, legal_defences
+from rulewright.games.saga.hands import victims
 from rulewright.games.saga.moves import BREAK_HOLD, BREAKS, PASS, Move, action_rating, bare_rating, grip_for
 from rulewright.games.saga.person import PARTS, Part, Penalty, Person, person, spoken
 from rulewright.games.saga.ratings import TITLES
@@ -78,14 +79,17 @@ class HowToDefend(Question[str]):
         return self.legal
 
     def label(self, option: str) -> str:
-        return f"{NAMES[option]} {total(self.blow.against(option))}"
+        cost = "\nMoving away ends your grapple" if option == DODGE and victims(self.who) else ""
+        return f"{NAMES[option]} {total(self.blow.against(option))}{cost}"
 
     def outlook(self, option: str) -> Action:
         return Trial(self.blow.actor.id, self.blow.move, option, self.blow.their_move)
 
     def usual(self) -> str:
         """The best, unless they last chose otherwise."""
-        return self.who.defence if self.who.defence in self.legal else self.blow.best_of(self.legal)
+        favoured = self.who.defence
+        stands = favoured in self.legal and not (favoured == DODGE and victims(self.who))
+        return favoured if stands else self.blow.best_of(self.legal)
 
 
 def is_strong(play: Play, blow: Blow, defence: str) -> bool:

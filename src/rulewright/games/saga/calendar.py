@@ -190,7 +190,7 @@ class BeginScene(OnTheCalendar, tag="begin-scene"):
         return "Lead into another scene" if calendar_of(world).scene else "Begin a scene now"
 
     def note(self, world: World) -> str:
-        return "A Discussion reopens only if things have changed."
+        return "A Discussion reopens only if things have changed." if self.kind == "Discussion" else ""
 
     def rule(self, play: Play) -> None:
         _begin(play, Mark(calendar_of(play.world).day, self.kind, self.title, self.who))
@@ -208,7 +208,8 @@ class PlayNext(OnTheCalendar, tag="play-next"):
         return max(0, calendar.next_scene.day - calendar.day) if calendar.next_scene else 0
 
     def note(self, world: World) -> str:
-        return f"{self.wait(world)} days pass" if self.wait(world) else "Today"
+        days = self.wait(world)
+        return {0: "Today", 1: "Tomorrow"}.get(days, f"In {days} days")
 
     def impossible(self, world: World) -> str | None:
         return None if calendar_of(world).next_scene else "No scene is marked on the calendar."

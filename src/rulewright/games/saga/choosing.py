@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from rulewright.engine import Action, Question, Tactic, total
+from rulewright.engine.grid import spot
 from rulewright.games.saga.blows import Blow, Trial
 from rulewright.games.saga.bouts import foes, in_reach
 from rulewright.games.saga.content import Technique
@@ -18,6 +19,7 @@ from rulewright.games.saga.moves import (
     legal_moves,
 )
 from rulewright.games.saga.person import Person, person
+from rulewright.games.saga.stepping import distances
 
 T = TypeVar("T")
 
@@ -37,7 +39,8 @@ class WhatToDo(Question[Move]):
     who: Person
 
     def text(self) -> str:
-        return f"What does {self.who.name} do?"
+        where = distances(self.who, spot(self.who))
+        return f"What does {self.who.name} do?" + (f" {where}." if where else "")
 
     def options(self) -> list[Move]:
         return legal_moves(self.who)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulewright.engine import Modifiers, total
 from rulewright.engine.grid import distance
 from rulewright.games.saga.content import HANDS, Technique
-from rulewright.games.saga.hands import Grip
+from rulewright.games.saga.hands import Grip, victims
 from rulewright.games.saga.person import Person
 from rulewright.games.saga.stepping import away
 
@@ -70,7 +70,9 @@ def legal_defences(
 
 
 def best_defence(who: Person, hands: Grip, technique: Technique, attacker: Person, legal: list[str]) -> str:
-    """On a tie, one that does not give ground."""
+    """On a tie, one that does not give ground. A grappler does not Dodge out of their own grapple."""
+    if DODGE in legal and victims(who):
+        legal = [each for each in legal if each != DODGE] or legal
     return max(
         legal, key=lambda each: (total(defence_rating(who, each, hands, technique, attacker)), each != DODGE)
     )

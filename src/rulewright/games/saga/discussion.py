@@ -74,7 +74,8 @@ class Appeal(Deed, tag="appeal"):
             if entrenched
             else ""
         )
-        return f"{against}{listener.name} has heard {listener.heard}."
+        heard = f"{listener.name} has heard {listener.heard} of {listener.constants.appeals_heard} appeals."
+        return f"{against}{heard * bool(listener.heard)}".strip()
 
     def options(self, world: World) -> Options:
         listener = person(world, self.target)

@@ -1,6 +1,6 @@
 """Making the cast: the snake draft, extras, and the promotion of one after a death."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Annotated
 
@@ -22,14 +22,17 @@ from rulewright.engine import (
 )
 from rulewright.games.saga.generation import Ratings, census, roll_ratings
 from rulewright.games.saga.person import Person, Story, living, person
-from rulewright.games.saga.ratings import GROUPS, HIGHEST, PAIRS, TITLES
+from rulewright.games.saga.ratings import GROUPS, HIGHEST, PAIRS, TITLES, Motivations, Skills
 
 SIDE = "The cast"
+FEWEST, MOST = 3, 5
 
 
 class Draft(Piece, tag="draft", kw_only=True):
     sets: tuple[tuple[int, Ratings], ...]
     """Those not yet taken, by number."""
+    shares: tuple[tuple[Player, int], ...]
+    """How many each player takes."""
     picks: tuple[Player, ...] = ()
     """Whose each pick to come is."""
 
@@ -44,24 +47,45 @@ def turn(world: World) -> Turn | None:
     return Turn(draft.picks[0].id, "The draft", pick_of(draft.sets[0][0]))
 
 
+def listed(ratings: Skills | Motivations, names: Iterable[str]) -> str:
+    """No line breaks between a name and its rating."""
+    each_one = (f"{TITLES.get(each) or each.title()} {ratings[each]}" for each in names)
+    return ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in each_one)
+
+
 def in_full(ratings: Ratings) -> str:
-    skills = (
-        ", ".join(f"{TITLES[each]} {ratings.skills[each]}" for each in group) for group in GROUPS.values()
-    )
-    pairs = (" / ".join(f"{each.title()} {ratings.motivations[each]}" for each in pair) for pair in PAIRS)
-    return f"{'. '.join(skills)}. {', '.join(pairs)}."
+    """The higher side of each pair of motivations tells the lower."""
+    skills = (f"{group}: {listed(ratings.skills, names)}" for group, names in GROUPS.items())
+    strength = ratings.motivations.__getitem__
+    higher = sorted((max(pair, key=strength) for pair in PAIRS), key=strength, reverse=True)
+    return "\n".join([*skills, f"Motivations: {listed(ratings.motivations, higher)}"])
 
 
 class StartDraft(Action, tag="start-draft"):
     group, has_form, bulk = "The cast", True, True
 
-    each: Annotated[int, Meta(title="Main characters for each player", ge=3, le=5)] = 3
+    each: Annotated[int, Meta(title="Main characters for each player", ge=FEWEST, le=MOST)] = FEWEST
+    more: Annotated[tuple[str, ...], Meta(title="One more for")] = ()
+    fewer: Annotated[tuple[str, ...], Meta(title="One fewer for")] = ()
 
     def label(self, world: World) -> str:
         return "Draft a cast"
 
     def note(self, world: World) -> str:
         return f"For {', '.join(player.name for player in world.players)}. Let everyone join first."
+
+    def options(self, world: World) -> Options:
+        return {
+            "more": _players(world) if self.each < MOST or self.more else [],
+            "fewer": _players(world) if self.each > FEWEST or self.fewer else [],
+        }
+
+    def barred(self, world: World) -> str | None:
+        fits = all(FEWEST <= self.share(player) <= MOST for player in world.players)
+        return None if fits else f"Each player runs {FEWEST} to {MOST} main characters."
+
+    def share(self, player: Player) -> int:
+        return self.each + (player.id in self.more) - (player.id in self.fewer)
 
     def is_main(self, world: World) -> bool:
         return not any(each.main for each in living(world))
@@ -71,9 +95,10 @@ class StartDraft(Action, tag="start-draft"):
 
     def rule(self, play: Play) -> None:
         play.tell(Heading(None, "The draft"))
-        numbers = range(1, self.each * len(play.world.players) + 1)
+        shares = tuple((player, self.share(player)) for player in play.world.players)
+        numbers = range(1, sum(share for _, share in shares) + 1)
         sets = tuple((number, roll_ratings(play, f"set {number}", main=True)) for number in numbers)
-        play.world.add(Draft(id="draft", sets=sets))
+        play.world.add(Draft(id="draft", sets=sets, shares=shares))
         play.then(RollOrder())
 
 
@@ -96,9 +121,12 @@ class RollOrder(Action, tag="draft-order"):
         return None if (draft := draft_in(world)) and not draft.picks else "The order is settled."
 
     def rule(self, play: Play) -> None:
-        draft, order = play.world.get(Draft, "draft"), ranked(play, play.world.players)
-        there_and_back = (*order, *reversed(order)) * len(draft.sets)
-        draft.picks = there_and_back[: len(draft.sets)]
+        draft = play.world.get(Draft, "draft")
+        shares = dict(draft.shares)
+        order = ranked(play, list(shares))
+        for round in range(max(shares.values())):
+            draft.picks += tuple(player for player in order if shares[player] > round)
+            order.reverse()
 
 
 def _enter(play: Play, name: str, ratings: Ratings) -> Person:
@@ -116,7 +144,9 @@ class Pick(Action, tag="pick"):
     station: Annotated[Story, Meta(description="Occupation, or place in society.")] = ""
     ties: Story = ""
     backstory: Story = ""
-    goals: Annotated[Story, Meta(description="Secret ones go in the notes on the sheet.")] = ""
+    goals: Annotated[Story, Meta(description="Everyone sees these. Secret ones go in the sheet’s notes.")] = (
+        ""
+    )
 
     def label(self, world: World) -> str:
         draft = draft_in(world)

@@ -18,6 +18,7 @@ from rulewright.engine import (
 )
 from rulewright.engine.grid import face
 from rulewright.games.saga.bouts import PairUp, foes
+from rulewright.games.saga.calendar import calendar_of
 from rulewright.games.saga.content import DAGGER, HANDS, SPEAR, SWORD, distance_name
 from rulewright.games.saga.footwork import Footwork
 from rulewright.games.saga.hands import release, victims
@@ -39,7 +40,10 @@ class Melee(Fight, tag="melee", kw_only=True):
 
     @classmethod
     def opener(cls, world: World) -> Action:
+        """Those in the scene come first."""
+        scene = calendar_of(world).scene
         able = [each.id for each in living(world) if not each.is_down]
+        able.sort(key=lambda id: not (scene and id in scene.who))
         return Confront(tuple(able[:1]), tuple(able[1:2]))
 
     @property
@@ -118,6 +122,11 @@ class Confront(Action, tag="confront"):
 
     def label(self, world: World) -> str:
         return "Start a fight"
+
+    def note(self, world: World) -> str:
+        """Arms cannot be taken up once it has begun."""
+        unarmed = [who.name for id in self.one + self.other if not (who := person(world, id)).weapon]
+        return f"Unarmed: {', '.join(unarmed)}" if unarmed else ""
 
     def options(self, world: World) -> Options:
         able = by_name(each for each in living(world) if not each.is_down)

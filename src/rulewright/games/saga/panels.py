@@ -16,10 +16,10 @@ from rulewright.games.saga.calendar import (
     healing_ahead,
 )
 from rulewright.games.saga.content import distance_name
-from rulewright.games.saga.draft import Draft, StartDraft, draft_in, pick_of
+from rulewright.games.saga.draft import Draft, StartDraft, draft_in, listed, pick_of
 from rulewright.games.saga.generation import Ratings
 from rulewright.games.saga.person import living, person
-from rulewright.games.saga.ratings import HAND_TO_HAND, MOTIVATIONS, SKILLS, TITLES
+from rulewright.games.saga.ratings import HAND_TO_HAND, MOTIVATIONS, SKILLS
 from rulewright.games.saga.wealth import Credit, Estate, SetWealth, estates
 
 SETTING = (
@@ -38,20 +38,14 @@ MOST_MARKS = 40
 def _draft(draft: Draft) -> Panel:
     def row(number: int, ratings: Ratings) -> Row:
         skills, motivations = ratings.skills, ratings.motivations
-        best = sorted((each for each in SKILLS if each not in HAND_TO_HAND), key=lambda each: -skills[each])[
-            :4
-        ]
-        strongest = sorted(MOTIVATIONS, key=lambda each: -motivations[each])[:3]
-        cells = (
-            ", ".join(f"{TITLES[each]} {skills[each]}" for each in HAND_TO_HAND),
-            ", ".join(f"{TITLES[each]} {skills[each]}" for each in best),
-            ", ".join(f"{each.title()} {motivations[each]}" for each in strongest),
-        )
-        return Row((number, *cells), [pick_of(number)])
+        others = sorted((each for each in SKILLS if each not in HAND_TO_HAND), key=lambda each: -skills[each])
+        strongest = sorted(MOTIVATIONS, key=lambda each: -motivations[each])
+        lines = listed(skills, HAND_TO_HAND), listed(skills, others[:4]), listed(motivations, strongest[:3])
+        return Row((number, "\n".join(lines)), [pick_of(number)])
 
     order = Text(f"Next to pick: {', '.join(each.name for each in draft.picks[:6])}." if draft.picks else "")
-    table = Rows(("Set", "Hand-to-Hand", "Best at", "Most"), [row(*each) for each in draft.sets])
-    return Panel("The draft", [order, table], urgent=True)
+    head = "Set", "Hand-to-Hand, best other skills, strongest motivations"
+    return Panel("The draft", [order, Rows(head, [row(*each) for each in draft.sets])], urgent=True)
 
 
 def _bouts(world: World) -> Panel:

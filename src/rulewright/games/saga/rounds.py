@@ -72,9 +72,13 @@ def defend(play: Play, victim: Person, blows: list[Blow]) -> tuple[tuple[str, st
     return tuple([(actor.id, defence, best) for (actor, defence), best in zip(chosen, bests, strict=True)])
 
 
-def dodge(play: Play, who: Person, attackers: list[Person], squares: list[Square]) -> None:
-    """Won or lost, a Dodge moves. Then each attacker may follow."""
-    if not (free := [each for each in spaces(who) if each in squares]):
+def dodge(play: Play, who: Person, attackers: list[Person], at_the_reveal: list[Square]) -> None:
+    """Won or lost, a Dodge moves. Then each attacker may follow.
+
+    It starts from where earlier Dodges have left everyone. If they have closed every way, a space that led
+    away at the reveal will do.
+    """
+    if not (free := away(who, attackers) or [each for each in spaces(who) if each in at_the_reveal]):
         return
     go(play, who, play.ask(WhereToDodge(who, who, free)), "{who} dodges")
     for each in attackers:

@@ -100,10 +100,14 @@ class Where(Question[Square]):
             nearer = enemies and apart(option, spot(enemies[0])) < distance(self.mover, enemies[0])
             way = f"{self.verb} {'in' if nearer else 'back' if enemies else COMPASS[heading(here, option)]}"
             way += f" {far} m" * (far > 1)
-        gaps = (
-            f"{_worded(gap)} from {each.name}" for gap, each in zip(self.gaps(option), enemies, strict=True)
-        )
-        return f"{way}\n{', '.join(gaps)}".strip()
+        lost = [each.name for each in victims(self.mover) if apart(option, spot(each)) > DAGGER]
+        letting_go = f". Lets go of {' and '.join(dict.fromkeys(lost))}" if lost else ""
+        return f"{way}\n{distances(self.mover, option)}{letting_go}".strip()
+
+
+def distances(who: Person, square: Square) -> str:
+    """From each of their foes, in words."""
+    return ", ".join(f"{_worded(apart(square, spot(each)) or 1)} from {each.name}" for each in foes(who))
 
 
 def go(play: Play, who: Person, square: Square, sentence: str) -> None:
@@ -119,7 +123,7 @@ def go(play: Play, who: Person, square: Square, sentence: str) -> None:
 
 
 def _worded(gap: int) -> str:
-    return distance_name(gap) + " distance" * (gap <= SPEAR)
+    return f"{distance_name(gap)} distance" if gap <= SPEAR else f"Out of reach, {distance_name(gap)}"
 
 
 def loosen(play: Play, grappler: Person) -> None:

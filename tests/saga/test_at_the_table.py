@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from random import Random
 
@@ -6,6 +7,7 @@ import pytest
 from rulewright.engine import Scene
 from rulewright.engine.sampling import fight_out
 from rulewright.games.saga import GAME
+from rulewright.games.saga.moves import FLEE, PASS, SURRENDER, legal_moves
 from rulewright.games.saga.scenes import DEMO
 from rulewright.table.demo import set_scene
 from rulewright.table.refusals import Refusal
@@ -59,7 +61,8 @@ def test_the_guides_duel_die_by_die(choosing):
     at.pick("morten", "Quick Attack 4")
     at.supply("Parry with the shield 5", "Dodge 5", (2, 7, 4), (8, 1, 1))
     at.pick("ella", "Follow right")
-    at.supply("Body", "Wound them")
+    at.pick("ella", "Body")
+    at.supply("Wound them")
     assert (at["ella"].at, at["morten"].at, at["ella"].conditions()) == ((2, 0), (4, 0), ["body: 1 Minor"])
     assert at["morten"].conditions() == ["Control, Strength -3", "defences -2"]
 
@@ -77,7 +80,9 @@ def test_the_guides_duel_die_by_die(choosing):
     at.supply("Parry with the shield 3", "Dodge -1", (7, 1, 1, 2, 2, 3, 3, 4, 4), (1, 2, 3, 4, 5, 6, 6))
     at.pick("ella", "Stay")
     at.pick("morten", "Head")
-    at.supply("Wound them", "Right arm", "Head")
+    at.supply("Wound them")
+    at.pick("ella", "Right arm\nWith a Major: no weapon")
+    at.pick("morten", "Head\nWith a Major: helpless")
     assert at.checks() == [(3, 5), (6, 5), (4, 5), (3, 5), (4, 1), (5, 3), (3, 1), (6, -1), (-2, 3)]
     assert (at["morten"].at, at["morten"].wounds.right_arm.minor, at["ella"].is_dying) == ((6, 0), 1, True)
     assert (at.table.world.fight, "Victory: Morten" in at.told(at.gm)) == (None, True)
@@ -154,11 +159,16 @@ def test_a_round_takes_at_most_one_question_an_attack_beyond_the_choice_itself(t
     assert questions <= attacks
 
 
-def test_each_tactic_beats_standing_still():
-    class Idle(type(GAME.tactic())):
-        def choose(self, who):
-            return self.stuck(who)
+@pytest.mark.parametrize("tactic", GAME.tactics, ids=lambda each: each.name)
+def test_each_tactic_beats_an_equal_who_fights_at_random(tactic):
+    rng = Random(0)
 
-    for tactic in GAME.tactics:
-        world, rng = GAME.stage(DEMO), Random(0)
-        assert {fight_out(world, rng, {"Ella": Idle(), "Morten": tactic}) for _ in range(20)} == {"Morten"}
+    class Wild(type(GAME.tactic())):
+        def choose(self, who):
+            moves = [each for each in legal_moves(who) if not each.change]
+            return rng.choice([each for each in moves if each.action not in (PASS, FLEE, SURRENDER)] or moves)
+
+    guards = [("Guard", {"name": side, "side": side, "line": line}) for side, line in (("A", 0), ("B", 3))]
+    world = GAME.stage(Scene("Equals", guards))
+    wins = Counter(fight_out(world, rng, {"A": Wild(), "B": tactic}) for _ in range(200))
+    assert wins["B"] > 1.5 * wins["A"]

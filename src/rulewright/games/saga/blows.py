@@ -122,9 +122,24 @@ def get_free(who: Person, move: Move) -> None:
 def _danger(who: Person, part: Part) -> tuple[bool, bool, int, bool]:
     """How much a wound there would matter."""
     wound = who.wounds[part]
-    weapon_arm = part == ("left_arm" if who.left_handed else "right_arm")
     tells = not wound.major and (part != "body" or who.is_vital(part))
-    return who.is_vital(part) and (part == "head" or wound.minor == 2), tells, wound.minor, weapon_arm
+    return (
+        who.is_vital(part) and (part == "head" or wound.minor == 2),
+        tells,
+        wound.minor,
+        part == who.weapon_arm,
+    )
+
+
+def _at_stake(who: Person, part: Part) -> str:
+    """What a Major Wound there does."""
+    if who.is_vital(part):
+        return "helpless and dying"
+    if part == who.weapon_arm and who.weapon:
+        return "no weapon"
+    if part.endswith("arm"):
+        return "no shield" if who.shield and part != who.weapon_arm else "a useless arm"
+    return "prone" if part.endswith("leg") else "no effect"
 
 
 class WhichPart(Question[Part]):
@@ -144,8 +159,10 @@ class WhichPart(Question[Part]):
         return self.parts
 
     def label(self, option: Part) -> str:
-        wound = self.blow.victim.wounds[option]
-        return f"{titled(option)}\n{wound}" if wound else titled(option)
+        victim = self.blow.victim
+        wound = victim.wounds[option]
+        facts = wound and f"Has {wound}.", not wound.major and f"With a Major: {_at_stake(victim, option)}."
+        return f"{titled(option)}\n{' '.join(str(each) for each in facts if each)}"
 
     def usual(self) -> Part:
         return max(self.parts, key=lambda part: _danger(self.blow.victim, part))

@@ -127,7 +127,7 @@ def _who_would_die(world: World, minutes: int) -> str | None:
         for each in living(world)
         if each.is_dying and each.minutes + minutes >= each.constants.minutes_to_live
     ]
-    return f"{' and '.join(doomed)} will die without aid." if doomed else None
+    return f"Without aid, {', '.join(doomed)} will die." if doomed else None
 
 
 def _begin(play: Play, scene: Mark) -> None:

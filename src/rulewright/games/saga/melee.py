@@ -118,7 +118,7 @@ class Confront(Action, tag="confront"):
 
     one: Annotated[tuple[Ref, ...], Meta(title="One side")]
     other: Annotated[tuple[Ref, ...], Meta(title="The other side")]
-    start: Annotated[int, Meta(title="They start")] = SPEAR
+    start: Annotated[int, Meta(title="They line up at")] = SPEAR
 
     def label(self, world: World) -> str:
         return "Start a fight"
@@ -130,10 +130,8 @@ class Confront(Action, tag="confront"):
 
     def options(self, world: World) -> Options:
         able = by_name(each for each in living(world) if not each.is_down)
-        starts = [
-            Option(each, f"In line, at {distance_name(each)} distance") for each in (SPEAR, SWORD, DAGGER)
-        ]
-        return {"one": able, "other": able, "start": [*starts, Option(AS_THEY_STAND, "Where they stand")]}
+        starts = [Option(each, f"{distance_name(each)} distance") for each in (SPEAR, SWORD, DAGGER)]
+        return {"one": able, "other": able, "start": [*starts, Option(AS_THEY_STAND, "As they stand")]}
 
     def impossible(self, world: World) -> str | None:
         if world.fight:

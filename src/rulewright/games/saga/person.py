@@ -150,6 +150,10 @@ class Person(Character, tag="person", kw_only=True):
     def is_fighting(self) -> bool:
         return bool((fight := self.world.fight) and self.id in fight.fighters)
 
+    @property
+    def weapon_arm(self) -> Part:
+        return "left_arm" if self.left_handed else "right_arm"
+
     def is_vital(self, part: Part) -> bool:
         return part == "head" or (part == "body" and self.world.switches["body_major"] == "as_head")
 

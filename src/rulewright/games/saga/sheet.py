@@ -73,6 +73,12 @@ def _drives(who: Person) -> Panel:
     return Panel("Driving Motivations", [Text("Each governs conduct on its own topic only."), table])
 
 
+def _motivations(who: Person) -> Panel:
+    pairs = [Row([f"{both_names(each)} {who.motivations[each]}" for each in pair]) for pair in PAIRS]
+    hint = Text("When unsure, play the higher side.")
+    return Panel("Motivations", [Rows(("One side", "The other"), pairs), hint])
+
+
 def sheet(who: Person) -> list[Panel]:
     story = {
         "Home": who.home,
@@ -82,24 +88,14 @@ def sheet(who: Person) -> list[Panel]:
         "Goals": who.goals,
     }
     told = [Text(f"{name}: {words}") for name, words in story.items() if words]
-    pairs = [
-        Row((both_names(left), who.motivations[left], who.motivations[right], both_names(right)))
-        for left, right in PAIRS
-    ]
     return [
         *([Panel("Story", told)] if told else []),
         *([_drives(who)] if who.drives else []),
+        _motivations(who),
         _wounds(who),
         *(
             Panel(group, [Figures([_skill(who, each) for each in skills])])
             for group, skills in GROUPS.items()
         ),
         _hand_to_hand(who),
-        Panel(
-            "Motivations",
-            [
-                Rows(("One side", "Rating", "Rating", "The other"), pairs),
-                Text("When unsure, play the higher side."),
-            ],
-        ),
     ]

@@ -107,7 +107,10 @@ class Where(Question[Square]):
 
 def distances(who: Person, square: Square) -> str:
     """From each of their foes, in words."""
-    return ", ".join(f"{_worded(apart(square, spot(each)) or 1)} from {each.name}" for each in foes(who))
+    names: dict[int, list[str]] = {}
+    for each in foes(who):
+        names.setdefault(apart(square, spot(each)) or 1, []).append(each.name)
+    return "; ".join(f"{_worded(gap)} from {' and '.join(those)}" for gap, those in names.items())
 
 
 def go(play: Play, who: Person, square: Square, sentence: str) -> None:

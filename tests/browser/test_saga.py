@@ -15,6 +15,10 @@ def fill(page, **values):
             control.fill(value)
 
 
+def box(page, group, label):
+    return page.get_by_role("group", name=group).get_by_label(label)
+
+
 def choose(page, label, group=None):
     if group:
         press(page.locator("#questions summary", has_text=group).locator("visible=true").first)
@@ -46,7 +50,6 @@ def test_three_players_draft_appeal_fight_two_against_one_and_heal(tmp_path, dev
             throw(page, "the draft", face)
         shows(host, "Waiting for Bea", "#banner")
         look(bea, "saga-draft")
-        look(host, "saga-draft")
         for number, player in enumerate(
             ["Bea", "Cal", "Host", "Host", "Cal", "Bea", "Bea", "Cal", "Host"], 1
         ):
@@ -82,10 +85,14 @@ def test_three_players_draft_appeal_fight_two_against_one_and_heal(tmp_path, dev
             fill(page, Weapon="Spear")
             confirm(page)
         look(host, "saga-table")
+        expect(bea.get_by_role("group", name="Your characters").get_by_role("button")).to_have_text(
+            ["Ysolde", "Cousin 6", "Cousin 7"]
+        )
+        look(bea, "saga-table")
         tap(cal, "Start a fight")
-        for side, names in ("One side", "Ysolde Corin"), ("The other side", "Hale"):
-            for box in cal.get_by_role("group", name=side).get_by_role("checkbox").all():
-                box.set_checked(box.locator("..").inner_text().strip() in names.split())
+        box(cal, "The other side", "Corin").uncheck()
+        box(cal, "The other side", "Hale").check()
+        box(cal, "One side", "Corin").check()
         confirm(cal)
         choose(bea, "Ysolde against Hale")
         choose(cal, "Fight Hale")
@@ -94,7 +101,9 @@ def test_three_players_draft_appeal_fight_two_against_one_and_heal(tmp_path, dev
         choose(bea, "Stay")
         choose(cal, "Stay")
 
-        expect(button(bea, "Quick Attack 3")).to_contain_text("50% strong")
+        quick = button(bea, "Quick Attack 3").locator("visible=true")
+        expect(quick).to_contain_text("50% strong")
+        expect(quick).to_contain_text("Hale +1 Wounds")
         look(bea, "saga-choice")
         choose(bea, "Quick Attack")
         choose(cal, "Bash", "Set-up Actions")
@@ -140,3 +149,20 @@ def test_one_device_is_passed_round_for_the_demo(tmp_path, device):
         look(page, "saga-demo")
         choose(page, "Flurry", "Set-up Actions")
         shows(page, "Ella chooses Quick Attack")
+
+
+def test_a_late_reply_does_not_undo_a_tick(tmp_path, device):
+    with Served(tmp_path, "demo", "saga", "--scene", "3") as served:
+        served.client(0).send(type="act", action={"type": "end-fight"})
+        page = live(device(served.owner, phone=True))
+        tap(page, "Start a fight")
+        box(page, "One side", "Wrestler").wait_for()
+        page.evaluate("""() => {
+            [window.late, window.deliver] = [[], socket.onmessage];
+            socket.onmessage = (event) => event.data.includes('"draft"') ? late.push(event) : deliver(event);
+        }""")
+        box(page, "One side", "Wrestler").check()
+        page.wait_for_function("() => late.length")
+        box(page, "One side", "Brigand 1").check()
+        page.evaluate("deliver(late.shift())")
+        assert box(page, "One side", "Brigand 1").is_checked()

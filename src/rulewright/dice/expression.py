@@ -16,8 +16,8 @@ from rulewright.dice.parser import Parser
 from rulewright.dice.reader import AVRAE
 from rulewright.dice.result import Roll
 from rulewright.dice.rolling import Roller
-from rulewright.dice.throws import GivenDice, Throw, at_random, checked
-from rulewright.dice.tree import Value
+from rulewright.dice.throws import Choose, GivenDice, Throw, at_random, checked
+from rulewright.dice.tree import Labelled, Value, walk
 
 _AT_RANDOM = at_random()
 
@@ -25,7 +25,7 @@ _AT_RANDOM = at_random()
 class Expression:
     """A roll as typed, already checked. Make one with `parse`."""
 
-    __slots__ = ("_is_simple", "_place", "_root", "_round", "comment", "notes")
+    __slots__ = ("_damage_types", "_is_simple", "_place", "_root", "_round", "comment", "notes")
 
     def __init__(self, text: str, dialect: str | None) -> None:
         parser = Parser(text, dialect)
@@ -46,16 +46,26 @@ class Expression:
         if advantage:
             words.apply_advantage(parser, self._root, advantage)
         self.notes = tuple(parser.notes)
+        self._damage_types: tuple[str, ...] | None = None
 
-    def roll(self, throw: Throw | None = None) -> Roll:
+    @property
+    def damage_types(self) -> tuple[str, ...]:
+        """Those that its labels name."""
+        if self._damage_types is None:
+            named = (node.damage_type for node in walk(self._root) if isinstance(node, Labelled))
+            self._damage_types = tuple(dict.fromkeys(filter(None, named)))
+        return self._damage_types
+
+    def roll(self, throw: Throw | None = None, choose: Choose | None = None) -> Roll:
         """Roll it, at random or with the faces that `throw(count, faces)` gives.
 
         `throw` is called once for each batch: a term's dice, then each round of rerolls or explosions.
-        It is never asked for no dice, and whatever it raises passes through.
+        It is never asked for no dice, and whatever it raises passes through. A reroll that is a
+        matter of choice is always taken, unless `choose(shown, faces)` says False for that die.
         """
         source = _AT_RANDOM if throw is None else checked(throw)
         if not self._is_simple:
-            roller = Roller(source)
+            roller = Roller(source, choose)
             return Roll(self, self._round(evaluate(self._root, roller.total_of)), (), roller.record)
         # Most rolls only add and keep dice. They note their faces, and the record is made if it is wanted.
         batches = []

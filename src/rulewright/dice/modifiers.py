@@ -195,7 +195,8 @@ class ModifierReader:
             self._needs_dice()
             seen.rerolls += 1
             self.has_tests = True
-            seen.reroll = Reroll(Test((("<=", seen.rerolls),), self.reader.since(self.start)), repeats=False)
+            low = Test((("<=", seen.rerolls),), self.reader.since(self.start))
+            seen.reroll = Reroll(low, repeats=False, optional=True)
         else:
             seen.keep.highest += symbol == symbols.KEEP_HIGHEST
             seen.keep.lowest += symbol == symbols.KEEP_LOWEST
@@ -283,5 +284,7 @@ def _absorb(first: Modifier, second: Modifier, dialect: str | None) -> bool:
         if type(first) is not type(second) or replace(second, test=first.test) != first:
             return False
         first.test = first.test.joined(second.test)
+        if isinstance(first, Reroll) and isinstance(second, Reroll):
+            first.optional &= second.optional
         return True
     return False

@@ -6,7 +6,7 @@ from rulewright.dice import checks
 from rulewright.dice.arithmetic import bounded, evaluate
 from rulewright.dice.errors import DiceError
 from rulewright.dice.limits import MOST_MODIFIER_STEPS, MOST_THROWS
-from rulewright.dice.throws import GivenDice, Throw
+from rulewright.dice.throws import Choose, GivenDice, Throw
 from rulewright.dice.tree import Clamp, Dice, Explode, Faces, Group, Node, Passes, Pool, Reroll, Select, Value
 
 REROLLED, EXPLODED, JOINED, PENETRATED, CLAMPED = "rerolled", "exploded", "joined", "penetrated", "clamped"
@@ -35,10 +35,11 @@ class Thrown:
 class Roller:
     """One roll of one expression."""
 
-    __slots__ = ("record", "steps", "throw", "throws")
+    __slots__ = ("choose", "record", "steps", "throw", "throws")
 
-    def __init__(self, throw: Throw) -> None:
+    def __init__(self, throw: Throw, choose: Choose | None = None) -> None:
         self.throw = throw
+        self.choose = choose
         self.throws = self.steps = 0
         self.record: list[Thrown] = []
 
@@ -124,6 +125,9 @@ class Roller:
     def reroll(self, thrown: Thrown, reroll: Reroll, passes: Passes, faces: Faces) -> None:
         values = thrown.values
         dice = [die for die in thrown.kept if passes(values[die])][: reroll.cap]
+        if dice and reroll.optional and self.choose:
+            taken = self.choose([int(values[die]) for die in dice], faces)
+            dice = [die for die, is_taken in zip(dice, taken, strict=True) if is_taken]
         while dice:
             triggering = []
             for index, face in enumerate(self._throw(len(dice), faces, thrown.term)):

@@ -19,3 +19,12 @@ DAMAGE_TYPES = {
     "\U0001fa78": "wounding",
 }
 DAMAGE_SYMBOLS = "".join(DAMAGE_TYPES)
+
+MEANINGS = {
+    KEEP_HIGHEST: "Keep the highest",
+    KEEP_LOWEST: "Keep the lowest",
+    COMPOUND: "Explode",
+    REROLL: "Reroll",
+    **{symbol: f"{name.capitalize()} damage" for symbol, name in DAMAGE_TYPES.items()},
+}
+"""For buttons."""

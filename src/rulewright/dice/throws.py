@@ -10,6 +10,9 @@ from rulewright.dice.tree import Faces
 Throw = Callable[[int, Faces], Sequence[int]]
 """Given a number of dice and their faces, gives the face that each shows."""
 
+Choose = Callable[[Sequence[int], Faces], Sequence[bool]]
+"""Given what each die that may be rerolled shows, and their faces, gives whether each is."""
+
 # Scaling one random float is quick, and fair to 1 part in 2^33 up to this many sides.
 _MOST_SIDES_BY_FLOAT = 2**20
 

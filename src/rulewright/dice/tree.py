@@ -3,7 +3,7 @@
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -72,6 +72,8 @@ class Reroll:
     test: Test
     repeats: bool
     cap: int | None = None
+    optional: bool = field(default=False, compare=False)
+    """Whoever rolls may let a die stand. Odds take every reroll."""
 
 
 @dataclass(slots=True)

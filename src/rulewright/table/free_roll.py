@@ -1,22 +1,8 @@
 """A roll in the dice language, as an action, so that real dice and restarts work as for any other."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from rulewright.dice import Roll, parse
+from rulewright.dice import Roll
 from rulewright.engine import Action, Event, Play, World
-from rulewright.engine.readings import Faces
-from rulewright.table.refusals import Refusal
-
-MOST_DICE = 1000
-
-
-@dataclass(frozen=True)
-class Printed(Faces):
-    faces: tuple[int, ...]
-
-    def labels(self) -> tuple[str, ...]:
-        return tuple(map(str, self.faces))
+from rulewright.engine.expressions import roll_in_full
 
 
 class Rolled(Event):
@@ -28,7 +14,9 @@ class Rolled(Event):
 
     def text(self) -> str:
         what = f" for {self.label}" if self.label else ""
-        return " ".join([f"{self.name} rolls{what}: {self.roll.text}", *self.roll.notes])
+        types = ", ".join(f"{amount} {name}" for name, amount in self.roll.damage.items())
+        line = f"{self.name} rolls{what}: {self.roll.text}" + (f" ({types})" if types else "")
+        return " ".join([line, *self.roll.notes])
 
 
 class FreeRoll(Action, tag="free roll"):
@@ -40,15 +28,5 @@ class FreeRoll(Action, tag="free roll"):
         return f"{self.name} rolls {self.expression}"
 
     def rule(self, play: Play) -> None:
-        batches: list[int] = []
-
-        def throw(count: int, faces: Sequence[int]) -> list[int]:
-            batches.append(count)
-            if sum(batches) > MOST_DICE:
-                raise Refusal(f"That throws more than {MOST_DICE} dice, which is too many for the log.")
-            plain = isinstance(faces, range) and faces.start == 1
-            read = Faces() if plain else Printed(tuple(faces))
-            thrown = play.roll(None, count, len(faces), why=self.expression, repeat=len(batches), read=read)
-            return [faces[index - 1] for index in thrown]
-
-        play.tell(Rolled(None, self.name, self.about, parse(self.expression).roll(throw)))
+        roll = roll_in_full(play, None, self.expression, why=self.expression)
+        play.tell(Rolled(None, self.name, self.about, roll))

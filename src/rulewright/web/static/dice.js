@@ -30,3 +30,28 @@ document.addEventListener("keydown", (event) => {
   else if (isDigit && face <= pad.dataset.sides) enterFace(pad, face);
   else if (event.key === "Backspace" && pad.entered?.length) enterFace(pad, 0);
 });
+
+// The dice language's symbols, which keyboards hide. A row's buttons type into the box before it.
+const boxOf = (row) => row.previousElementSibling.querySelector("[data-dice]");
+
+// Keeping the focus in the box keeps its caret, and a phone's keyboard where it was.
+document.addEventListener("mousedown", (event) => event.target.dataset?.symbol && event.preventDefault());
+
+document.addEventListener("click", ({ target }) => {
+  const symbol = target.dataset?.symbol;
+  if (!symbol) return;
+  const box = boxOf(target.closest(".symbols"));
+  if (document.activeElement !== box) box.setSelectionRange(box.value.length, box.value.length);
+  if (box.maxLength > 0 && box.value.length + symbol.length > box.maxLength) return;
+  box.setRangeText(symbol, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// A box that takes other text too gives a pattern, and has its symbols only while that matches.
+function showSymbols() {
+  for (const row of document.querySelectorAll(".symbols")) {
+    const box = boxOf(row);
+    row.hidden = !new RegExp(box.dataset.dice, "i").test(box.value);
+  }
+}
+for (const type of ["input", "patched"]) document.addEventListener(type, showSymbols);

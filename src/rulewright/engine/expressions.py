@@ -76,6 +76,12 @@ def roll_expression(
 
 
 @lru_cache(maxsize=256)
+def possible(expression: str) -> tuple[int, ...]:
+    """The totals that it can come to, rising. For an open explosion, those that its odds list."""
+    return tuple(sorted(parse(expression).odds().outcomes))
+
+
+@lru_cache(maxsize=256)
 def _chances(expression: str) -> Mapping[Modifiers, Fraction]:
     """Odds must sum to 1, so what an open explosion cuts off (1 in 10^9 at most) joins the top total."""
     try:

@@ -1,0 +1,113 @@
+"""Rolling a skill, in a fight or out of one."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from rulewright.engine import Name, Option, Options, Play, Ref, Verdict, World, by_name
+from rulewright.games.shimmer.character import Creature, creature
+from rulewright.games.shimmer.content import ABILITIES, ARMORS, MARKS, Ability, Book
+from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_against, try_fate, verdict
+from rulewright.games.shimmer.turns import Deed
+
+Fate = Annotated[int, Meta(title="Will of fate")]
+MOST_FATE = 50
+
+
+def fates(book: Book) -> list[Option]:
+    """Each number with its band of difficulty."""
+    bands = sorted(book.fate, key=book.fate.__getitem__, reverse=True)
+    return [
+        Option(fate, next((f"{fate}: {band}" for band in bands if fate >= book.fate[band]), str(fate)))
+        for fate in range(1, MOST_FATE + 1)
+    ]
+
+
+def skills_of(who: Creature) -> list[Option]:
+    return [
+        Option(name, name if who.concealed else f"{name} {MARKS[who.aptitude(name)]}")
+        for name in who.book.skills
+    ]
+
+
+class Check(Deed, tag="check"):
+    group, has_form = "Rolls", True
+    needs_a_turn: ClassVar[bool] = False
+
+    skill: Name = "Notice"
+    fate: Fate = 15
+    ability: Ability = "strength"
+    """For an aptitude that is no skill, such as a tool or a spell."""
+    given: Circumstances = USUAL
+
+    def label(self, world: World) -> str:
+        return f"Roll {self.skill} versus fate"
+
+    def is_main(self, world: World) -> bool:
+        return not world.fight
+
+    def options(self, world: World) -> Options:
+        who = self.who(world)
+        others = [(name, level) for name, level in who.aptitudes if name not in (*who.book.skills, *ARMORS)]
+        abilities = [self.ability] if self.skill in who.book.skills else ABILITIES
+        return {
+            "skill": [*skills_of(who), *(Option(name, f"{name} {MARKS[level]}") for name, level in others)],
+            "fate": fates(who.book),
+            "ability": [Option(each, each.capitalize()) for each in abilities],
+        }
+
+    def perform(self, play: Play, who: Creature) -> Verdict:
+        ability = None if self.skill in who.book.skills else self.ability
+        return verdict(try_fate(play, who, muster(play, who, self.skill, ability, self.given), self.fate))
+
+
+class Search(Check, tag="search"):
+    group, needs_a_turn = "Actions", True
+
+    def label(self, world: World) -> str:
+        return "Search"
+
+    def is_main(self, world: World) -> bool:
+        return False
+
+    def cost(self, who: Creature) -> int:
+        return who.book.costs.search
+
+    def options(self, world: World) -> Options:
+        skills = [each for each in skills_of(self.who(world)) if each.value in ("Notice", "Inspect")]
+        return {**super().options(world), "skill": skills}
+
+
+class Contest(Deed, tag="contest"):
+    group, has_form, needs_a_turn = "Rolls", True, False
+
+    target: Annotated[Ref, Meta(title="Reactor")]
+    skill: Name = "Persuade"
+    reaction: Annotated[Name, Meta(title="Reacts with")] = "Judge"
+    fiat: Annotated[Literal["roll for it", "succeeds", "fails"], Meta(title="Outcome")] = "roll for it"
+    given: Annotated[Circumstances, Meta(title="The initiator")] = USUAL
+    theirs: Annotated[Circumstances, Meta(title="The reactor")] = USUAL
+
+    def label(self, world: World) -> str:
+        book: Book = world.content
+        named = (name for name, pair in book.contests.items() if pair == (self.skill, self.reaction))
+        return f"{next(named, 'Contest')}: {self.skill} against {self.reaction}"
+
+    def options(self, world: World) -> Options:
+        who = self.who(world)
+        reactions = sorted(
+            skills_of(creature(world, self.target)), key=lambda each: not who.book.skills[each.value].reactive
+        )
+        return {"target": by_name(who.company()), "skill": skills_of(who), "reaction": reactions}
+
+    def forbidden(self, who: Creature) -> str | None:
+        return None if self.fiat == "roll for it" else "Only the Storyteller can decide it without a roll."
+
+    def perform(self, play: Play, who: Creature) -> Verdict:
+        reactor = creature(play.world, self.target)
+        if self.fiat != "roll for it":
+            play.say(who, "{who}’s {} against {} {}, with no roll.", self.skill, reactor, self.fiat)
+            return verdict(self.fiat == "succeeds")
+        action = muster(play, who, self.skill, given=self.given)
+        reaction = muster(play, reactor, self.reaction, given=self.theirs)
+        return verdict(try_against(play, who, action, reactor, reaction))

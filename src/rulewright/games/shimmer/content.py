@@ -1,0 +1,130 @@
+"""The figures in `figures.toml`, as types. Rules read them as `world.content`, so packs can change any."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from rulewright.engine import Content, Count, DiceText, Listed, Name, Problem, Rating, Value
+
+Ability = Literal["strength", "agility", "vitality", "erudition", "intuition", "presence"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+
+Aptitude = Literal["none", "aptitude", "mastery"]
+MARKS: dict[Aptitude, str] = {"none": "⚪", "aptitude": "⚫", "mastery": "⭐"}
+
+Armor = Literal["No armor", "Light armor", "Medium armor", "Heavy armor"]
+ARMORS: tuple[Armor, ...] = get_args(Armor)[1:]
+
+Feet = Annotated[int, Meta(ge=0, le=500)]
+Positive = Annotated[int, Meta(ge=1, le=100)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=50)]
+
+
+class Skill(Value):
+    ability: Ability
+    reactive: bool = False
+
+
+class Weapon(Listed, kw_only=True):
+    """Anything to attack with, a spell included."""
+
+    damage: DiceText = "1d6"
+    stamina: Annotated[Positive, Meta(title="Stamina to attack")] = 2
+    hands: Annotated[int, Meta(description="0 if it cannot be dropped.", ge=0, le=2)] = 1
+    reach: Annotated[Feet, Meta(title="Reach in feet")] = 5
+    range: Annotated[Feet, Meta(title="Range in feet", description="0 for a melee weapon.")] = 0
+    spell: Annotated[bool, Meta(title="It is a spell")] = False
+    place: Literal["ready", "stowed", "dropped"] = "ready"
+
+
+class Status(Value):
+    """What a status effect does. `threat` and `disaster` count once for each level."""
+
+    levels: Positive = 1
+    """How far it stacks."""
+    threat: Names = ()
+    disaster: Names = ()
+    """The rolls on which one more face is a disaster."""
+    fails: Names = ()
+    fails_unless_disaster: Names = ()
+    """Reactions that win only through the initiator's disaster."""
+    speed: Literal["full", "half", "none"] = "full"
+    helpless: bool = False
+    """No actions, speech or stamina."""
+    immune: Names = ()
+    """Damage types."""
+    immune_to_statuses: bool = False
+    shuns_source: bool = False
+    collapses: bool = False
+    """Drops what is held, and falls prone."""
+    unless_other_sense: bool = False
+    last_level_adds: Name | None = None
+
+
+class AptitudeDice(Value):
+    none: DiceText
+    aptitude: DiceText
+    mastery: DiceText
+
+
+class Constants(Value):
+    dominance_die: Positive
+    triumph: Count
+    disaster: Count
+    initiative: DiceText
+    stamina: Count
+    least_stamina: Count
+    feet_per_square: Positive
+    hostile_space: Positive
+    crawling: Positive
+    hands: Positive
+
+
+class StartingScores(Value):
+    array: Annotated[tuple[Rating, ...], Meta(min_length=6, max_length=6)]
+    roll: DiceText
+
+
+class Costs(Value):
+    dash: Positive
+    disengage: Positive
+    dodge: Positive
+    help: Positive
+    search: Positive
+    grapple: Positive
+    disarm: Positive
+    climb: Positive
+    cast: Positive
+    use: Positive
+
+
+class Book(Content):
+    dice: AptitudeDice
+    fate: dict[Name, Count]
+    skills: dict[Name, Skill]
+    contests: dict[Name, tuple[Name, Name]]
+    constants: Constants
+    scores: StartingScores
+    costs: Costs
+    statuses: dict[Name, Status]
+    weapons: dict[str, Weapon]
+
+    def problems(self) -> Iterator[Problem]:
+        in_contests = [skill for pair in self.contests.values() for skill in pair]
+        for skill in "Evade", "Wrestle", "Resist Restraint", "Notice", "Inspect", *in_contests:
+            if skill not in self.skills:
+                yield Problem("skills", f"The rules need a skill called {skill!r}.")
+        for status in "prone", "restrained", *(each.last_level_adds for each in self.statuses.values()):
+            if status and status not in self.statuses:
+                yield Problem("statuses", f"The rules need a status called {status!r}.")
+        rolls = *ABILITIES, *self.skills, "attack", "initiative", "sight", "hearing", "all"
+        for name, each in self.statuses.items():
+            for roll in *each.threat, *each.disaster, *each.fails, *each.fails_unless_disaster:
+                if roll not in rolls:
+                    yield Problem(
+                        f"statuses.{name}", f"{roll!r} is no roll. Choose from: {', '.join(rolls)}."
+                    )
+
+
+BOOK = Book.load(__package__)

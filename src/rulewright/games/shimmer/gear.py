@@ -1,0 +1,158 @@
+"""Weapons, armor and aptitudes, which the group types in."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine import Count, Name, Option, Options, Play, Words, World
+from rulewright.games.shimmer.attacks import named
+from rulewright.games.shimmer.character import MOST_CARRIED, Creature
+from rulewright.games.shimmer.content import ARMORS, MARKS, Aptitude, Armor, Weapon
+from rulewright.games.shimmer.turns import Deed
+
+
+def take_up(who: Creature, name: str) -> None:
+    """Put away as much else as it takes to free the hands."""
+    for other in who.held:
+        if sum(each.hands for each in who.held) + who.weapon(name).hands > who.book.constants.hands:
+            who.put(other.name, "stowed")
+    who.put(name, "ready")
+
+
+def learn(who: Creature, subject: str, level: Aptitude) -> None:
+    aptitudes = {**dict(who.aptitudes), subject: level}
+    who.aptitudes = tuple((name, each) for name, each in aptitudes.items() if each != "none")
+
+
+class Switch(Deed, tag="switch"):
+    """To a weapon that is stowed or was dropped, for a point of stamina for each hand."""
+
+    group = "Gear"
+
+    weapon: Name
+
+    def label(self, world: World) -> str:
+        dropped = self.who(world).weapon(self.weapon).place == "dropped"
+        return f"{'Pick up' if dropped else 'Switch to'} {self.weapon}"
+
+    def is_main(self, world: World) -> bool:
+        return not self.who(world).ready
+
+    def options(self, world: World) -> Options:
+        return {"weapon": named([each for each in self.who(world).weapons if each.place != "ready"])}
+
+    def cost(self, who: Creature) -> int:
+        return max(1, who.weapon(self.weapon).hands)
+
+    def perform(self, play: Play, who: Creature) -> None:
+        take_up(who, self.weapon)
+        play.say(who, "{who} takes up the {}.", self.weapon)
+
+
+class Edit(Deed):
+    """A change to one's own sheet, between fights."""
+
+    group, has_form, needs_a_turn = "Gear", True, False
+
+    def impossible(self, world: World) -> str | None:
+        who = self.who(world)
+        is_full = len(who.weapons) + len(who.aptitudes) + len(who.languages) >= MOST_CARRIED
+        return f"A sheet holds {MOST_CARRIED} weapons and aptitudes." if is_full else None
+
+    def forbidden(self, who: Creature) -> str | None:
+        return "Not in the middle of a fight." if who.is_fighting else None
+
+
+class Arm(Edit, tag="arm"):
+    """Add a weapon or an attack spell, or rewrite the one of that name."""
+
+    weapon: Weapon = Weapon(name="Weapon")
+    aptitude: Aptitude = "aptitude"
+
+    def label(self, world: World) -> str:
+        known = any(each.name == self.weapon.name for each in self.who(world).weapons)
+        return f"Change {self.weapon.name}" if known else "Add a weapon or spell"
+
+    def perform(self, play: Play, who: Creature) -> None:
+        name = self.weapon.name
+        who.weapons = (*(each for each in who.weapons if each.name != name), self.weapon)
+        if self.weapon.place == "ready":
+            who.put(name, "stowed")
+            take_up(who, name)
+        learn(who, name, self.aptitude)
+        play.say(who, "{who} now has {}.", name)
+
+
+class Discard(Edit, tag="discard"):
+    weapon: Name
+
+    def label(self, world: World) -> str:
+        return f"Discard {self.weapon}"
+
+    def impossible(self, world: World) -> str | None:
+        return None
+
+    def options(self, world: World) -> Options:
+        return {"weapon": named(list(self.who(world).weapons))}
+
+    def perform(self, play: Play, who: Creature) -> None:
+        who.weapons = tuple(each for each in who.weapons if each.name != self.weapon)
+        play.say(who, "{who} no longer has {}.", self.weapon)
+
+
+class Wear(Edit, tag="wear"):
+    """Armor needs its aptitude, and mastery waives its prerequisites. The book gives it no other effect."""
+
+    armor: Armor = "No armor"
+    strength: Annotated[Count, Meta(title="Least Strength", description="0 if it has no prerequisite.")] = 0
+
+    def label(self, world: World) -> str:
+        return "Change armor"
+
+    def forbidden(self, who: Creature) -> str | None:
+        aptitude = who.aptitude(self.armor) if self.armor in ARMORS else "mastery"
+        if aptitude == "none":
+            return f"{who.name} has no aptitude for {self.armor.lower()}."
+        if aptitude != "mastery" and self.strength and who.scores.strength < self.strength:
+            return f"Without mastery it takes Strength {self.strength}."
+        return super().forbidden(who)
+
+    def perform(self, play: Play, who: Creature) -> None:
+        who.armor = self.armor
+        play.say(who, "{who} wears {}.", self.armor.lower())
+
+
+LANGUAGE, OTHER = "A language", "Something else"
+
+
+class Learn(Edit, tag="learn"):
+    subject: Name = "Evade"
+    level: Aptitude = "aptitude"
+    name: Annotated[Words, Meta(title="Its name", description="For a language or something else.")] = ""
+
+    def label(self, world: World) -> str:
+        return "Change an aptitude"
+
+    def options(self, world: World) -> Options:
+        who = self.who(world)
+        subjects = *who.book.skills, *ARMORS, *(each.name for each in who.weapons), *dict(who.aptitudes)
+        return {
+            "subject": [Option(each, each) for each in dict.fromkeys((*subjects, LANGUAGE, OTHER))],
+            "level": [Option(level, f"{mark} {level}") for level, mark in MARKS.items()],
+        }
+
+    def impossible(self, world: World) -> str | None:
+        if self.subject in (LANGUAGE, OTHER) and not 0 < len(self.name) <= 60:
+            return "Give its name, in 60 letters at most."
+        if (self.subject, self.level) == (LANGUAGE, "mastery"):
+            return "A language has no mastery."
+        return None if self.level == "none" else super().impossible(world)
+
+    def perform(self, play: Play, who: Creature) -> None:
+        subject = self.name if self.subject in (LANGUAGE, OTHER) else self.subject
+        if self.subject == LANGUAGE:
+            others = [each for each in who.languages if each != subject]
+            who.languages = (*others, subject) if self.level == "aptitude" else tuple(others)
+        else:
+            learn(who, subject, self.level)
+        play.say(who, "{who}’s aptitude for {} changes.", subject)

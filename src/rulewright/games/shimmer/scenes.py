@@ -1,0 +1,54 @@
+"""Ready fights: the demo, a duel small enough to solve, and one that starts with statuses. All are ours."""
+
+from rulewright.engine import Scene
+
+DEMO = Scene(
+    "The toll ford (sample figures)",
+    [
+        ("Kestrel", {"at": (4, 3)}),
+        ("Oswin", {"at": (2, 4), "line": -3}),
+        ("Bandit", {"at": (5, 3)}),
+        ("Ogre", {"at": (8, 5), "line": 4}),
+    ],
+    (
+        "......~~....",
+        ".##...~~....",
+        ".#....~~..#.",
+        "............",
+        "............",
+        "......~~....",
+        "..#...~~..##",
+        "......~~....",
+    ),
+)
+
+DUEL = Scene(
+    "A duel",
+    [
+        (
+            "Bandit",
+            {
+                "name": "Duellist",
+                "pc": True,
+                "side": "Heroes",
+                "max_hp": 8,
+                "scores": {"strength": 1},
+                "at": (4, 3),
+            },
+        ),
+        ("Bandit", {"max_hp": 8, "at": (5, 3)}),
+    ],
+)
+
+SERPENT_PIT = Scene(
+    "The serpent pit",
+    [
+        ("Kestrel", {"statuses": [{"name": "prone"}, {"name": "sick", "rounds": 3}], "at": (3, 3)}),
+        ("Oswin", {"statuses": [{"name": "frightened", "source": "ogre"}], "mana": 5, "at": (3, 4)}),
+        ("Serpent", {"at": (4, 4)}),
+        ("Ogre", {"at": (4, 3)}),
+        ("Archer", {"at": (9, 1), "line": 8}),
+    ],
+)
+
+SCENES = DEMO, DUEL, SERPENT_PIT

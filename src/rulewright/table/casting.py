@@ -8,12 +8,7 @@ import msgspec
 
 from rulewright.engine import Character, Game, Play, Square, World
 from rulewright.engine.builder import random_picks
-<<<<<<< ours
-from rulewright.engine.fields import Field, form, reference_fields
-=======
 from rulewright.engine.fields import Field, form, reference_fields, unreadable_dice
-from rulewright.engine.fight import StartFight, ready_to_fight
->>>>>>> theirs
 from rulewright.engine.live import Live, plain
 from rulewright.engine.plain import Problems
 from rulewright.engine.scripted import Script

@@ -11,11 +11,8 @@ import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-<<<<<<< ours
-from rulewright.files.grids import has_xlsx
-=======
 from rulewright.dice.symbols import MEANINGS
->>>>>>> theirs
+from rulewright.files.grids import has_xlsx
 from rulewright.table.store import text
 from rulewright.table.transaction import digest
 
@@ -59,11 +56,8 @@ _jinja.filters |= {
     "real": lambda chance: float(Fraction(chance)),
 }
 _jinja.tests["noticeable"] = lambda mean: abs(Fraction(mean)) >= Fraction(1, 20)
-<<<<<<< ours
 _jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx)}
-=======
 _jinja.globals |= {"static": static, "dice_symbols": MEANINGS}
->>>>>>> theirs
 
 
 class Rendered(NamedTuple):

@@ -110,9 +110,8 @@ def form(
         elif isinstance(kind, inspect.IntType):
             yield Field(path, label, "number", plain, least=kind.ge, most=kind.le, **common)
         elif isinstance(kind, inspect.StrType):
-            yield Field(
-                path, label, "dice" if "dice" in notes else "text", plain, most=kind.max_length, **common
-            )
+            box: Literal["dice", "text"] = "dice" if "dice" in notes else "text"
+            yield Field(path, label, box, plain, least=kind.min_length, most=kind.max_length, **common)
         elif named := _named_values(kind):
             yield Field(path, label, "choice", plain, named, **common)
         elif isinstance(kind, inspect.VarTupleType):

@@ -243,7 +243,7 @@ function listen() {
   document.addEventListener("input", ({ target }) => {
     if (target.hasAttribute("data-remember")) memory.set(target.id, target.value);
     const key = target.form?.dataset.state;
-    if (key !== undefined && target.validity.valid) setState(key ? { [key]: collect(target.form) } : collect(target.form));
+    if (key !== undefined && target.form.matches(":valid")) setState(key ? { [key]: collect(target.form) } : collect(target.form));
   });
   // A form's suggested text gives way to the first thing typed.
   document.addEventListener("focusin", ({ target }) => {

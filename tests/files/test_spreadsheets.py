@@ -108,6 +108,7 @@ def test_a_workbook_can_arm_its_roster_from_its_own_weapon_list():
         ('Name,Melee,Kit\nA,1,"Rapier\nB,2,Maul\n', "quote"),
         ("Name,Melee\n,1", "row 2: It has no name"),
         ("Name,Melee\nA,1\nLast changed in May", "row 3: It holds only a name"),
+        ("Name,Melee\nA,1\nTotal,1", "row 3: It looks like a row of totals"),
         ("Who,Melee\nA,1", "column headed Name"),
         ("Name,Melee\n", "no rows"),
         ("Name,Attack,Damage\nHook,1,1", "fit weapons and bows"),

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from rulewright.cli import campaigns, dice, files, games, serve
+from rulewright.cli import campaigns, dice, files, games, lab, serve
 
 
 class WithGames(TyperGroup):
@@ -52,3 +52,4 @@ app.command()(games.games)
 app.command()(files.validate)
 app.add_typer(campaigns.app, name="campaign")
 dice.register(app)
+lab.register(app)

@@ -105,8 +105,7 @@ def add_commands(app: typer.Typer, book: "Game") -> None:
         rules = ruled(HouseRules(book), rule)
         if formats.is_a_file(who):
             document = formats.load(Path(who), rules)
-            members = [*document.characters, *(each for some in document.encounters for each in some.cast)]
-            rules, cast = document.rules, [each.character for each in members]
+            rules, cast = document.rules, [each.character for each in document.everyone]
             if not cast:
                 raise RulewrightError(f"{who} holds no character. To see its stock, give it as a --rule.")
         else:

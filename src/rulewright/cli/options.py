@@ -58,7 +58,7 @@ def report(as_json: bool, plain: Any, lines: Iterable[str]) -> None:
     print(json.dumps(plain) if as_json else "\n".join(lines))
 
 
-def print_table(head: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -70,8 +70,6 @@ def print_table(head: Sequence[str], rows: Iterable[Sequence[object]], title: st
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
-    if title:
-        console.print(Text(f"\n{title}", "bold"))
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))

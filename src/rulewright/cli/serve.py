@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rulewright.cli.options import Data
-from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.web.server import Server
@@ -73,10 +72,8 @@ def demo(
     from rulewright.table.demo import set_scene
 
     rules = load_game(game or default_game_id())
-    if scene > len(rules.scenes):
-        listed = "; ".join(f"{number}, {each.name}" for number, each in enumerate(rules.scenes, 1))
-        raise RulewrightError(f"{rules.name} has no scene {scene}. It has: {listed}.")
-    server, chosen = _server(data, port, lan, public_url), rules.scenes[scene - 1]
+    chosen = rules.scene(scene)
+    server = _server(data, port, lan, public_url)
     site = server.site
     table = site.folder.create(rules, chosen.name)
     tokens = set_scene(table, chosen, with_map=bool(chosen.rows))

@@ -1,6 +1,7 @@
 """Actions: typed requests, each with its rule."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from msgspec.structs import replace
@@ -11,6 +12,11 @@ from rulewright.engine.play import Play, Result
 from rulewright.engine.world import Character, Square, World
 
 Options = Mapping[str, Sequence[Option]]
+
+
+@cache
+def _usual_usage(tag: object) -> str:
+    return titled(str(tag).replace("-", " "))
 
 
 class Action(Value):
@@ -38,7 +44,7 @@ class Action(Value):
 
     def usage(self) -> str:
         """What the lab counts it as."""
-        return titled(str(self.__struct_config__.tag).replace("-", " "))
+        return _usual_usage(self.__struct_config__.tag)
 
     def is_main(self, world: World) -> bool:
         """For an action that is only sometimes worth the room."""

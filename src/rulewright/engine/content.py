@@ -44,6 +44,9 @@ class Content(Value, dict=True, kw_only=True):
         """As they were written."""
         return {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (self.figures,)
+
     def problems(self) -> Iterable[Problem]:
         """What is wrong that types cannot say, such as a name that refers to nothing."""
         return ()

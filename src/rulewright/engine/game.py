@@ -1,10 +1,10 @@
 """What a game declares to the table, the command line and the test kit."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any
+from typing import Any, SupportsIndex
 
 import msgspec
 
@@ -18,6 +18,7 @@ from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Map, Terrain
 from rulewright.engine.panels import Panel
 from rulewright.engine.plain import Problems
 from rulewright.engine.quick import QuickCheck
+from rulewright.engine.registry import game_ids, load_game
 from rulewright.engine.sheets import LIKE, read_character, stock_name
 from rulewright.engine.tactics import Tactic
 from rulewright.engine.world import Character, Square, World
@@ -60,6 +61,10 @@ class Turn(Value):
 
 def _nothing(*_: Any) -> Any:
     return ()
+
+
+def _rebuilt(declared: dict[str, Any], packs: Sequence[str]) -> "Game":
+    return Game(**declared).with_packs(packs)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +146,15 @@ class Game:
         game.__dict__.update(packs=tuple(packs), unamended=book)
         return game
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """An installed game goes to another process by name, and any other by its fields."""
+        if self.id in game_ids() and load_game(self.id) is self.unamended:
+            return load_game, (self.id, self.packs)
+        return _rebuilt, (
+            {each.name: getattr(self.unamended, each.name) for each in fields(self)},
+            self.packs,
+        )
+
     @cached_property
     def stock(self) -> Mapping[str, Character]:
         """Raises `Problems`."""
@@ -193,14 +207,21 @@ class Game:
         known = ", ".join(tactic.name for tactic in self.tactics)
         raise RulewrightError(f"{self.name} has no tactic {name!r}. It has: {known}.")
 
-    def from_stock(self, stock: str, /, **fields: Any) -> Character:
-        return msgspec.structs.replace(self.stock[stock_name(self.content, stock)], **fields)
+    def scene(self, number: int) -> Scene:
+        """Counting from 1."""
+        if not 1 <= number <= len(self.scenes):
+            listed = "; ".join(f"{number}, {each.name}" for number, each in enumerate(self.scenes, 1))
+            raise RulewrightError(f"{self.name} has no scene {number}. It has: {listed}.")
+        return self.scenes[number - 1]
+
+    def from_stock(self, stock: str, /, **changes: Any) -> Character:
+        return msgspec.structs.replace(self.stock[stock_name(self.content, stock)], **changes)
 
     def stage(self, scene: Scene, *, with_map: bool = False, switches: Mapping[str, str] = {}) -> World:
         """A scene's cast, ready for its fight to start. Ids follow from names: "goblin-1"."""
         world = World(self, switches=switches)
-        for place, (stock, fields) in enumerate(scene.cast):
-            sheet = {LIKE: stock, **fields} if stock else fields
+        for place, (stock, changes) in enumerate(scene.cast):
+            sheet = {LIKE: stock, **changes} if stock else changes
             character = read_character(self, sheet, f"cast[{place + 1}]")
             character.id = character.id or character.name.lower().replace(" ", "-")
             character.place, character.at = place, character.at if with_map else None

@@ -11,6 +11,7 @@ from rulewright.engine.modifiers import Extra
 from rulewright.engine.play import Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading, ways
+from rulewright.engine.tactics import Tactic, Tactics
 from rulewright.engine.tape import Answered, Key, Tape, Thrown, question_key, roll_key
 from rulewright.engine.world import Character, Player, World
 
@@ -46,7 +47,7 @@ _remembered: dict[object, tuple[object, Sequence[tuple[Any, Fraction]]]] = {}
 
 
 class Odds(Play):
-    """Questions take the default tactic's answer. `given` fixes what has already happened."""
+    """Questions are answered by tactics. `given` fixes what has already happened."""
 
     def __init__(
         self,
@@ -56,15 +57,17 @@ class Odds(Play):
         given: Tape = (),
         merge: bool = True,
         budget: int = MOST_BRANCHES,
+        tactics: Mapping[str, Tactic] = {},
     ) -> None:
         super().__init__(world, extras)
+        self._tactics = Tactics(world.game.tactic(), tactics)
         self.assumed: dict[str, str] = {}
         """By character, the routine answer that the odds took for granted."""
         self.involved: dict[str, None] = {}
         """Everyone who rolled, was rolled against or was asked."""
         self._given = {entry.key: entry for entry in given}
         self._unmet: set[Key] = set()
-        self._merge, self._budget = merge, budget
+        self._merge, self.budget = merge, budget
         self._forks: list[_Fork] = []
         self._depth = 0
 
@@ -84,8 +87,8 @@ class Odds(Play):
         found: dict[Outcome, Fraction] = {}
         try:
             while True:
-                self._budget -= 1
-                if self._budget < 0:
+                self.budget -= 1
+                if self.budget < 0:
                     raise OverBudget
                 self._forks, self._depth = forks, 0
                 outcome = Outcome(rule(), self.world.changes(mark), tuple(self.queued[queued:]))
@@ -143,7 +146,7 @@ class Odds(Play):
             if isinstance(answered := self._given.get(key), Answered):
                 self._unmet.discard(key)
                 return next(each for each in question.options() if plain(each) == answered.answer)
-        answer = self.world.game.tactic().answer(question)
+        answer = self._tactics.of(question.who).answer(question)
         if question.who:
             self.involved[question.who.id] = None
             if question.routine and question.who.id not in self.assumed:

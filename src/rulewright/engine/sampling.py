@@ -10,12 +10,18 @@ from rulewright.engine.modifiers import Extra
 from rulewright.engine.play import Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading
-from rulewright.engine.tactics import Tactic
+from rulewright.engine.tactics import Tactic, Tactics
 from rulewright.engine.world import Character, Player, World
 
 T = TypeVar("T")
 
-MOST_ACTIONS_IN_A_ROUND = 10_000
+MOST_ACTIONS_A_FIGHTER = 300
+"""In one round."""
+MOST_CONSEQUENCES = 2000
+
+
+class Stalled(RuleFault):
+    """A round that never ends."""
 
 
 class Sample(Play):
@@ -26,8 +32,9 @@ class Sample(Play):
     ) -> None:
         super().__init__(world, extras)
         self._random = rng.random
-        self._tactics = tactics
-        self._default = world.game.tactic()
+        self.tactics = Tactics(
+            world.game.tactic(), {side: each.for_fight(rng) for side, each in tactics.items()}
+        )
 
     def _throw(
         self,
@@ -42,11 +49,8 @@ class Sample(Play):
         random = self._random
         return read.read([int(random() * sides) + 1 for _ in range(count)])
 
-    def tactic(self, who: Character | None) -> Tactic:
-        return self._tactics.get(who.side, self._default) if who else self._default
-
     def ask(self, question: Question[T]) -> T:
-        return self.tactic(question.who).answer(question)
+        return self.tactics.of(question.who).answer(question)
 
     def say(self, who: Character | None, sentence: str, *details: object) -> None:
         pass
@@ -54,29 +58,39 @@ class Sample(Play):
     def run(self, action: Action) -> None:
         """Run an action and its consequences."""
         action.rule(self)
-        while self.queued:
+        for _ in range(MOST_CONSEQUENCES):
+            if not self.queued:
+                return
             self.queued.pop(0).rule(self)
+        raise Stalled(
+            "The consequences queued with `then` never end. Queue one only if it will change something."
+        )
+
+    def fight_out(self, rounds: int) -> bool:
+        """Play the world's fight, or a new one. Returns whether it was over within so many rounds."""
+        if self.world.fight is None:
+            self.run(StartFight(ready_to_fight(self.world)))
+        fight, next_action, run = self.world.fight, self.tactics.next_action, self.run
+        assert fight is not None
+        round, actions, most = fight.round, 0, MOST_ACTIONS_A_FIGHTER * len(fight.fighters)
+        last = round + rounds - bool(round)
+        while not fight.is_over:
+            if fight.round != round:
+                round, actions = fight.round, 0
+                if round > last:
+                    return False
+            if (actions := actions + 1) > most:
+                raise Stalled(
+                    f"Round {round} never ends. Have each action use something up or end the turn, and each "
+                    "upkeep step move the fight on."
+                )
+            run(next_action(fight))
+        return True
 
 
 def fight_out(world: World, rng: Random, tactics: Mapping[str, Tactic] = {}, rounds: int = 100) -> str | None:
     """Play a copy of the world's fight, or of a new one, to its end: the winning side, or None."""
     world = world.copy()
     world.trail = None
-    play = Sample(world, rng, tactics=tactics)
-    if world.fight is None:
-        play.run(StartFight(ready_to_fight(world)))
-    fight = world.fight
-    assert fight is not None
-    round, actions = fight.round, 0
-    while not fight.is_over:
-        if fight.round != round:
-            round, actions = fight.round, 0
-        if round > rounds:
-            return None
-        if (actions := actions + 1) > MOST_ACTIONS_IN_A_ROUND:
-            raise RuleFault(f"Round {round} never ends: a tactic or an upkeep step makes no progress.")
-        if (action := fight.upkeep()) is None:
-            character = fight.acting()[0]
-            action = play.tactic(character).act(character)
-        play.run(action)
-    return next(iter(fight.standing_sides), None)
+    over = Sample(world, rng, tactics=tactics).fight_out(rounds)
+    return next(iter(world.fight.standing_sides), None) if over and world.fight else None

@@ -39,9 +39,10 @@ def stock_name(content: Content, name: object, place: str = "") -> str:
     raise Problems([Problem(place, f"There is no {quoted(name)} in stock. {advice(name, content.stock)}")])
 
 
-def _unfolded(
-    content: Content, sheet: Mapping[str, Any], place: str, seen: tuple[str, ...] = ()
+def unfolded(
+    content: Content, sheet: Mapping[str, Any], place: str = "", seen: tuple[str, ...] = ()
 ) -> dict[str, Any]:
+    """With all that it takes from the stock character that it is `like`."""
     own = {key: value for key, value in sheet.items() if key != LIKE}
     if LIKE not in sheet:
         return own
@@ -49,7 +50,7 @@ def _unfolded(
     if name in seen or len(seen) > 20:
         raise Problems([Problem(place, f"`like` goes round in a circle: {' → '.join((*seen, name))}.")])
     return merged(
-        {**_unfolded(content, content.stock[name], place, (*seen, name)), "name": name, "stock": name}, own
+        {**unfolded(content, content.stock[name], place, (*seen, name)), "name": name, "stock": name}, own
     )
 
 
@@ -59,7 +60,7 @@ def read_character(
     """Whatever the sheet leaves out is as it would be for someone fresh. Raises `Problems`."""
     reading, kind = reader(game.content.listed), described(game.character)
     assert isinstance(kind, inspect.StructType)
-    given = reading.fields(_unfolded(game.content, sheet, place), kind, place)
+    given = reading.fields(unfolded(game.content, sheet, place), kind, place)
     if reading.problems:
         raise Problems(reading.problems)
     character = World(game).add(game.character(**given))

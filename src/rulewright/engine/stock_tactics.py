@@ -25,11 +25,12 @@ def _foes(who: Character) -> list[Character]:
     return [each for each in fight.cast if each.side != who.side and not each.is_down] if fight else []
 
 
-def allowed(who: Character, target: Character | None) -> Iterator[Action]:
-    """What one tap could do."""
+def allowed(who: Character, target: Character | None, *, forms: bool = False) -> Iterator[Action]:
+    """What one tap could do; with `forms`, also what a few more could do to a target."""
     world = who.world
     for action in world.game.offers(who, target):
-        if not (action.for_gm or action.has_form or invalid(action, world) or action.barred(world)):
+        fits = not action.has_form or (forms and hasattr(action, "target"))
+        if fits and not (action.for_gm or invalid(action, world) or action.barred(world)):
             yield action
 
 

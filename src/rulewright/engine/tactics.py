@@ -1,11 +1,16 @@
 """Tactics decide for a character when no person does."""
 
+from collections.abc import Mapping
 from random import Random
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rulewright.engine.actions import Action
+from rulewright.engine.play import RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.world import Character
+
+if TYPE_CHECKING:
+    from rulewright.engine.fight import Fight
 
 T = TypeVar("T")
 
@@ -29,3 +34,21 @@ class Tactic:
 
     def answer(self, question: Question[T]) -> T:
         return question.usual()
+
+
+class Tactics:
+    """Who decides for each side."""
+
+    def __init__(self, default: Tactic, by_side: Mapping[str, Tactic]) -> None:
+        self._default, self._by_side = default, by_side
+
+    def of(self, who: Character | None) -> Tactic:
+        return self._by_side.get(who.side, self._default) if who else self._default
+
+    def next_action(self, fight: "Fight") -> Action:
+        """The fight's own step, or else the decision that it is waiting for."""
+        if (step := fight.upkeep()) is not None:
+            return step
+        if not (acting := fight.acting()):
+            raise RuleFault("The fight has no step to take, and nobody is acting. See `upkeep` and `acting`.")
+        return self.of(acting[0]).act(acting[0])

@@ -45,7 +45,7 @@ def _number(text: str) -> int | float | None:
     text = re.sub(r"^[−–—‐]", "-", unicodedata.normalize("NFKC", text))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text):
         raise ValueError(f"{quoted(text)} could hold thousands or decimals. Write it with no separator.")
-    if not re.fullmatch(r"[-+]? ?\d{1,15}([.,]\d{0,17})?", text):
+    if not re.fullmatch(r"[-+]? ?\d{1,15}([.,]\d{0,17})?([eE][-+]?\d\d?)?", text):
         return None
     number = float(text.replace(" ", "").replace(",", "."))
     return int(number) if number.is_integer() else number

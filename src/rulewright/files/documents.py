@@ -112,6 +112,10 @@ class Document:
         }
 
     @property
+    def everyone(self) -> list[Member]:
+        return [*self.characters, *(member for each in self.encounters for member in each.cast)]
+
+    @property
     def is_empty(self) -> bool:
         return not (self.characters or self.encounters or self.packs or self.switches)
 
@@ -251,7 +255,7 @@ def _misplaced(game: Game, encounter: Encounter) -> Iterator[Problem]:
         taken.add(at)
 
 
-def _rules_for(plain: Mapping[str, Any], rules: HouseRules | None) -> HouseRules:
+def rules_for(plain: Mapping[str, Any], rules: HouseRules | None) -> HouseRules:
     written = plain.get("format", FORMAT)
     if type(written) is not int or written < 1:
         refuse(f"Write {FORMAT}, not {quoted(written)}.", "format")
@@ -274,7 +278,7 @@ def read_document(
 ) -> Document:
     """`rules` are those already in force, and `name` is for a pack that has none. Raises `Problems`."""
     plain = {_field(key) if _field(key) not in plain else key: value for key, value in plain.items()}
-    reader = DocumentReader(_rules_for(plain, rules))
+    reader = DocumentReader(rules_for(plain, rules))
     for key in plain:
         if key not in ("format", "game", *SECTIONS):
             reader.problems.append(Problem(key, f"There is no such section. {advice(key, SECTIONS)}"))

@@ -1,18 +1,21 @@
 """Reading and writing users' files, whichever format they are in."""
 
 import json
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Literal, get_args
 
 import tomli_w
 
+from rulewright.engine import Game
 from rulewright.engine.plain import Problems
 from rulewright.engine.registry import installed_games
 from rulewright.errors import RulewrightError
 from rulewright.files import grids, spreadsheets
-from rulewright.files.documents import Document, read_document
+from rulewright.files.documents import Document, read_document, rules_for
 from rulewright.files.house_rules import HouseRules, Pack
 from rulewright.files.paths import nested
 from rulewright.files.syntax import LARGEST_FILE, decoded, parsed, refuse, require_small
@@ -23,13 +26,23 @@ SPREADSHEETS = ".csv", ".tsv", ".tab", ".xlsx"
 OTHER_SPREADSHEETS = ".xls", ".ods", ".numbers"
 
 
-def load(path: Path, rules: HouseRules | None = None, holds: str = "") -> Document:
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            return file.read(LARGEST_FILE + 1)
     except (OSError, ValueError) as error:
         raise RulewrightError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-    return read(data, str(path), rules, holds)
+
+
+def load(path: Path, rules: HouseRules | None = None, holds: str = "") -> Document:
+    return read(_bytes(path), str(path), rules, holds)
+
+
+def game_of(path: Path) -> Game:
+    """Even of a file that is sound only under some pack."""
+    with suppress(Problems):
+        return rules_for(parsed(decoded(_bytes(path), [])), None).book
+    return load(path).rules.book
 
 
 def read(data: bytes, file: str, rules: HouseRules | None = None, holds: str = "") -> Document:
@@ -104,12 +117,14 @@ def is_a_file(name: str) -> bool:
     return PurePath(name).suffix.lower() in (*SPREADSHEETS, *OTHER_SPREADSHEETS, ".toml", ".json", ".txt")
 
 
-def under(rules: HouseRules, changes: Iterable[str | Path]) -> HouseRules:
+def is_a_rule_file(change: str) -> bool:
+    return is_a_file(change) and ("=" not in change or os.path.exists(change))  # noqa: PTH110 (never raises)
+
+
+def under(rules: HouseRules, changes: Iterable[str]) -> HouseRules:
     """Each change is `NAME=VALUE`, or a file of packs and switches."""
     for change in changes:
-        if isinstance(change, str) and not (
-            is_a_file(change) and ("=" not in change or Path(change).exists())
-        ):
+        if not is_a_rule_file(change):
             rules = rules.changing(change)
             continue
         document = load(Path(change), rules)

@@ -19,6 +19,7 @@ from rulewright.files.syntax import refuse
 CHARACTERS = "characters"
 NAME = ("name",)
 ROWS_ABOVE_THE_HEADER = 20
+SUMS = "total", "totals", "grand total", "subtotal", "sum"
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,10 @@ class SheetReader(DocumentReader):
                 continue
             if not isinstance(row.get("name"), str):
                 self.problems.append(Problem(place, "It has no name."))
+            elif loosely(row["name"]).rstrip(":") in SUMS:
+                self.problems.append(
+                    Problem(place, "It looks like a row of totals. Delete it, or rename it.")
+                )
             elif len(columns) > 1 and sum(map(bool, cells)) == 1:
                 self.problems.append(Problem(place, "It holds only a name. If it is a note, delete it."))
             else:

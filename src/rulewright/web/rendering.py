@@ -56,8 +56,7 @@ _jinja.filters |= {
     "real": lambda chance: float(Fraction(chance)),
 }
 _jinja.tests["noticeable"] = lambda mean: abs(Fraction(mean)) >= Fraction(1, 20)
-_jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx)}
-_jinja.globals |= {"static": static, "dice_symbols": MEANINGS}
+_jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx), "dice_symbols": MEANINGS}
 
 
 class Rendered(NamedTuple):

@@ -1,0 +1,264 @@
+"""`rulewright simulate`, `solve`, `compare`, `sweep` and `audit`."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rulewright.cli.options import AsJson, print_bytes, print_table, save
+from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.lab import Matchup
+    from rulewright.lab.findings import Result
+    from rulewright.lab.running import Progress
+
+
+def _several(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help)
+
+
+Source = Annotated[str, typer.Argument(metavar="GAME-OR-FILE", help="A game's id, or an encounter file.")]
+Sides = Annotated[
+    list[str] | None,
+    _several("--side", "LIST", 'Stock or files: "2 goblin, ogre" or "Party: wren.toml". One flag a side.'),
+]
+Rules = Annotated[
+    list[str] | None,
+    _several("--rule", "NAME=VALUE", "A switch, a figure, a fighter's field, or a file of house rules."),
+]
+Tactics = Annotated[
+    list[str] | None,
+    _several("--tactic", "SIDE=NAME", "By the side's name or number. With no side, for all."),
+]
+Scene = Annotated[int | None, typer.Option(metavar="N", help="Which ready fight, if no side is named.")]
+OnMap = Annotated[bool | None, typer.Option("--map/--no-map", help="Default: as the encounter has it.")]
+Rounds = Annotated[int, typer.Option(metavar="N", help="A fight still going after so many is a draw.")]
+Fights = Annotated[int | None, typer.Option(metavar="N", help="Default: 2,000; in a sweep, 500 a point.")]
+Precision = Annotated[float | None, typer.Option(metavar="0.01", help="Go on until the interval is ± this.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Get the same result every time.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Svg = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the chart.")]
+
+
+def register(app: typer.Typer) -> None:
+    for command in simulate, solve, compare, sweep, audit:
+        app.command(rich_help_panel="The lab")(command)
+
+
+def _matchup(
+    source: str,
+    sides: Sequence[str] | None,
+    rules: Sequence[str] | None,
+    tactics: Sequence[str] | None,
+    scene: int,
+    on_map: bool | None,
+    rounds: int,
+) -> "Matchup":
+    from rulewright.engine.plain import loosely
+    from rulewright.lab import matchup
+
+    fight = matchup(source, sides or (), rules=rules or (), scene=scene, map=on_map, rounds=rounds)
+    for each in tactics or ():
+        side, _, tactic = each.partition("=")
+        if tactic and (
+            side.strip().isdecimal() or "," not in side or loosely(side) in map(loosely, fight.sides)
+        ):
+            fight = fight._with_tactics({side: tactic})
+        else:
+            fight = fight._with_tactics(dict.fromkeys(fight.sides, each))
+    return fight._checked()
+
+
+@contextmanager
+def _bar() -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "fights", progress.TimeRemainingColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, planned: bar.update(task, completed=done, total=planned)
+
+
+def _report(result: "Result", as_json: bool, svg: Path | None = None, log: Sequence[str] = ()) -> None:
+    from msgspec import to_builtins
+
+    from rulewright.lab.findings import findings
+
+    found = findings(result)
+    if svg:
+        save(svg, found.svg.encode() + b"\n")
+    if as_json:
+        print(json.dumps(to_builtins(result) | ({"log": log} if log else {})))
+        return
+    print("\n".join([*log, ""] * bool(log) + [found.headline]))
+    for table in found.tables:
+        print(f"\n{table.title}".rstrip(" "), end="\n" * bool(table.title))
+        print_table(table.head, table.rows)
+    print("\n".join(["", *found.notes]))
+
+
+def simulate(
+    source: Source,
+    side: Sides = None,
+    rule: Rules = None,
+    tactic: Tactics = None,
+    scene: Scene = None,
+    on_map: OnMap = None,
+    rounds: Rounds = 100,
+    fights: Fights = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    show: Annotated[int | None, typer.Option(metavar="N", help="Also print this fight as a log.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    svg: Svg = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a fight many times: who wins, and who falls. With no sides, the game's demo."""
+    from rulewright import lab
+    from rulewright.lab.simulating import chosen_seed
+
+    fight = _matchup(source, side, rule, tactic, 1 if scene is None else scene, on_map, rounds)
+    seed = chosen_seed(seed)
+    log = () if show is None else lab.narrate(fight, show, seed=seed)
+    with _bar() as bar:
+        result = lab.simulate(
+            fight,
+            fights=fights,
+            precision=precision,
+            seed=seed,
+            workers=workers,
+            scheduler=scheduler,
+            progress=bar,
+        )
+    _report(result, as_json, svg, log)
+
+
+def solve(
+    source: Source,
+    side: Sides = None,
+    rule: Rules = None,
+    tactic: Tactics = None,
+    scene: Scene = None,
+    on_map: OnMap = None,
+    rounds: Rounds = 100,
+    svg: Svg = None,
+    as_json: AsJson = False,
+) -> None:
+    """Count the odds of a small fight, with no sampling. With no sides, the game's sample duel."""
+    from rulewright import lab
+
+    fight = _matchup(source, side, rule, tactic, 2 if scene is None else scene, on_map, rounds)
+    _report(lab.solve(fight), as_json, svg)
+
+
+def compare(
+    source: Source,
+    change: Annotated[
+        list[str],
+        _several("--with", "NAME=VALUE", "What differs: as for --rule, or 1.tactic=NAME, or game=ID."),
+    ],
+    side: Sides = None,
+    rule: Rules = None,
+    tactic: Tactics = None,
+    scene: Scene = None,
+    on_map: OnMap = None,
+    rounds: Rounds = 100,
+    fights: Fights = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    svg: Svg = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a fight without and with a change of rules, gear or tactics, and say whether it matters."""
+    from rulewright import lab
+
+    before = _matchup(source, side, rule, tactic, 1 if scene is None else scene, on_map, rounds)
+    after = before.changing(*change)
+    with _bar() as bar:
+        result = lab.compare(
+            before,
+            after,
+            fights=fights,
+            precision=precision,
+            seed=seed,
+            workers=workers,
+            scheduler=scheduler,
+            progress=bar,
+        )
+    _report(result, as_json, svg)
+
+
+def sweep(
+    source: Source,
+    vary: Annotated[
+        list[str] | None, _several("--vary", "NAME=VALUES", "Once or twice: 2.count=1..6, or ap=3,4.")
+    ] = None,
+    rank: Annotated[
+        str, typer.Option(metavar="LIST", help="Give the first side each of a list: weapons.")
+    ] = "",
+    against: Annotated[
+        list[str] | None, _several("--against", "LIST", "A side to meet. Repeat it for more.")
+    ] = None,
+    target: Annotated[
+        float | None, typer.Option(metavar="0.7", help="Find the number of foes nearest to this win rate.")
+    ] = None,
+    side: Sides = None,
+    rule: Rules = None,
+    tactic: Tactics = None,
+    scene: Scene = None,
+    on_map: OnMap = None,
+    rounds: Rounds = 100,
+    fights: Fights = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write CSV; - prints it.")] = None,
+    svg: Svg = None,
+    as_json: AsJson = False,
+) -> None:
+    """Chart the first side's chance as one or two things vary, rank gear, or find a fair number of foes."""
+    from rulewright import lab
+    from rulewright.lab.findings import findings
+
+    sides = [*(side or ()), *([f"Opponents: {against[0]}"] if against and len(side or ()) == 1 else ())]
+    fight = _matchup(source, sides, rule, tactic, 1 if scene is None else scene, on_map, rounds)
+    axes: dict[str, str | Sequence[str]] = {f"1.{rank}": "all"} if rank else {}
+    axes |= {name.strip(): values for name, _, values in (each.partition("=") for each in vary or ())}
+    if against and (target is None or len(against) > 1):
+        axes[f"{len(fight.sides)}.cast"] = against
+    if bool(axes) == (target is not None):
+        raise RulewrightError("Give --vary, --rank or --against to sweep, or else --target alone.")
+    if csv == Path("-") and as_json:
+        raise RulewrightError("Only one of --json and --csv can be printed. Give --csv a file name.")
+    with _bar() as bar:
+        running: dict[str, Any] = {"fights": fights, "seed": seed, "workers": workers, "scheduler": scheduler}
+        if target is None:
+            result = lab.sweep(fight, axes, progress=bar, **running)
+        else:
+            result = lab.balance(fight, target, progress=bar, **running)
+    if csv == Path("-"):
+        print_bytes(findings(result).csv.removeprefix("\ufeff".encode()))
+        return
+    if csv:
+        save(csv, findings(result).csv)
+    _report(result, as_json, svg)
+
+
+def audit(game: Annotated[str, typer.Argument(metavar="GAME")], as_json: AsJson = False) -> None:
+    """Check every probability and average that a game's book prints against its own rules."""
+    from rulewright import lab
+
+    _report(lab.audit(game), as_json)

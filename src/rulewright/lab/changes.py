@@ -1,0 +1,107 @@
+"""One change to a matchup, written NAME=VALUE: to its rules, or to a side or some of its fighters."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from rulewright.engine.content import merged
+from rulewright.engine.plain import advice, loosely, quoted
+from rulewright.engine.registry import load_game
+from rulewright.engine.sheets import LIKE, unfolded
+from rulewright.errors import RulewrightError
+from rulewright.files import formats
+from rulewright.files.cells import value_of
+from rulewright.files.house_rules import HouseRules, character_paths
+from rulewright.files.paths import nested
+from rulewright.lab.matchups import MOST_FIGHTERS, Matchup, Troop
+from rulewright.lab.mustering import listed
+
+
+def chart_called(fight: Matchup, name: str) -> str | None:
+    """Only in full, since `weapon` may be a field of the character."""
+    charts = fight._rules.game.content.charts
+    return next(
+        (each for each in charts if loosely(name) in (loosely(each), loosely(each.rpartition(".")[2]))), None
+    )
+
+
+def changed(fight: Matchup, change: str, *, from_files: bool = True) -> Matchup:
+    if from_files and formats.is_a_rule_file(change):
+        return replace(fight, _rules=formats.under(fight._rules, [change]))
+    name, _, value = (each.strip() for each in change.partition("="))
+    whom, _, what = name.partition(".")
+    if loosely(name) == "game" and value:
+        rules = fight._rules
+        return replace(fight, _rules=HouseRules(load_game(value), rules.switches, rules.packs).checked())
+    if not (what and value and (troops := _called(fight, whom, what))):
+        return replace(fight, _rules=fight._rules.changing(change))
+    if loosely(what) == "tactic":
+        return fight._with_tactics({each.side: value for each in troops})
+    if fight._under_way:
+        raise RulewrightError("In a fight under way, only rules and tactics can be changed.")
+
+    if loosely(what) == "cast":
+        new = list(listed(fight._rules, value, troops[0].side, from_files=from_files))
+    elif loosely(what) == "count":
+        if not (value.isdecimal() and len(value) < 9 and int(value) <= MOST_FIGHTERS):
+            raise RulewrightError(f"{name} is a whole number up to {MOST_FIGHTERS}, not {quoted(value)}.")
+        new = [replace(troops[0], name=troops[0].kind, count=int(value))]
+    else:
+        edited = [_edited(fight, each, what, value) if each in troops else each for each in fight._troops]
+        return replace(fight, _troops=edited)
+    first = fight._troops.index(troops[0])
+    rest = [each for each in fight._troops[first:] if each not in troops]
+    return replace(fight, _troops=[*fight._troops[:first], *new, *rest])
+
+
+def _called(fight: Matchup, whom: str, what: str) -> list[Troop]:
+    """A side by number, or else fighters by name or kind, or else a side by name."""
+    troops = fight._troops or [Troop({}, each.name, each.side) for each in fight._fighters]
+    sides = list(dict.fromkeys(each.side for each in troops))
+    if whom.isdecimal():
+        return [each for each in troops if each.side == fight._side(whom)]
+    named = [t for t in troops if loosely(whom) in map(loosely, (t.name, t.kind, t.sheet.get(LIKE, "")))]
+    if loosely(what) == "count" and len({each.side for each in named}) > 1:
+        raise RulewrightError(f"{whom} is on several sides. Name one by its number, as in 2.count.")
+    found = named or [each for each in troops if loosely(each.side) == loosely(whom)]
+    if not found and loosely(what) in ("tactic", "count", "cast"):
+        known = [*sides, *(each.kind for each in troops)]
+        raise RulewrightError(f"Nobody in the fight is called {quoted(whom)}. {advice(whom, known)}")
+    return found
+
+
+def _edited(fight: Matchup, troop: Troop, what: str, value: str) -> Troop:
+    game = fight._rules.game
+    if chart := chart_called(fight, what):
+        entries = {loosely(each): each for each in game.content.charts[chart]}
+        if loosely(value) not in entries:
+            raise RulewrightError(
+                f"There is no {quoted(value)} in {chart}. {advice(value, entries.values())}"
+            )
+        for field, part in unfolded(game.content, troop.sheet).items():
+            if field not in ("name", "side", "stock") and (
+                new := _swapped(part, entries, entries[loosely(value)])
+            ):
+                return replace(troop, sheet={**troop.sheet, field: new})
+        if not character_paths(game).matches(what):
+            raise RulewrightError(f"{troop.name} has nothing from the {chart} to swap for {value}.")
+    try:
+        path, kinds = character_paths(game).find(what, "figure")
+        return replace(troop, sheet=merged(troop.sheet, nested(path, value_of(value, kinds))))
+    except ValueError as error:
+        raise RulewrightError(f"{troop.name}: {error}") from None
+
+
+def _swapped(part: Any, entries: Mapping[str, str], new: str) -> Any:
+    """Part of a sheet, with the first of those entries in it made the new one. None if it has none."""
+    if isinstance(part, str):
+        return new if loosely(part) in entries else None
+    if isinstance(part, Mapping):
+        for key, each in part.items():
+            if (key == "name" or not isinstance(each, str)) and (found := _swapped(each, entries, new)):
+                return {**part, key: found}
+    elif isinstance(part, list | tuple):
+        for index, each in enumerate(part):
+            if found := _swapped(each, entries, new):
+                return [*part[:index], found, *part[index + 1 :]]
+    return None

@@ -1,0 +1,228 @@
+"""A result in words, tables and a chart, for the terminal and the page alike."""
+
+from collections.abc import Sequence
+
+from rulewright.engine import Value
+from rulewright.files.grids import write_csv
+from rulewright.lab import charts
+from rulewright.lab.auditing import Audit
+from rulewright.lab.charts import Bar
+from rulewright.lab.comparing import Comparison, Difference
+from rulewright.lab.simulating import Estimate, Simulation
+from rulewright.lab.solving import Solution
+from rulewright.lab.statistics import Interval
+from rulewright.lab.sweeping import Sweep
+
+Result = Simulation | Solution | Comparison | Sweep | Audit
+CONFIDENCE = "Intervals are at 95%."
+STOPPED = "It was stopped early: this is what had been counted."
+
+
+class Table(Value):
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Findings(Value):
+    headline: str
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+    svg: str = ""
+    csv: bytes = b""
+    log: Sequence[str] = ()
+
+
+def _share(share: float, interval: Interval) -> str:
+    return f"{share:.1%} ({interval[0] * 100:.1f}–{interval[1] * 100:.1f})"
+
+
+def _mean(estimate: Estimate) -> str:
+    return f"{estimate.mean:.2f} ±{estimate.interval[1] - estimate.mean:.2f}"
+
+
+def _fairness(rates: dict[str, float], draws: float) -> str:
+    (best, rate), (_, second), *_ = sorted(rates.items(), key=lambda each: -each[1])
+    if draws > rate:
+        return f"It is most often a draw ({draws:.0%})."
+    share = rate / (rate + second)
+    word = (
+        "An even fight"
+        if share < 0.56
+        else "A slight edge"
+        if share < 0.65
+        else "A clear edge"
+        if share < 0.85
+        else "One-sided"
+    )
+    return f"{word}: {rate:.1%} of fights go to {best}."
+
+
+def _of_a_simulation(result: Simulation) -> Findings:
+    sides, draws = result.sides, result.draws / result.fights
+    rows = [[each.name, _share(each.win_rate, each.interval), each.tactic] for each in sides]
+    fighters = [
+        [each.name, _share(each.falls.mean, each.falls.interval), _mean(each.dealt), _mean(each.taken)]
+        for each in result.characters
+    ]
+    notes = [
+        f"{result.fights:,} fights of {_mean(result.rounds)} rounds, with seed {result.seed}. {CONFIDENCE}"
+    ]
+    if result.unfinished:
+        notes.append(
+            f"{result.unfinished:,} had not ended after {result.round_limit} rounds, and count as draws."
+        )
+    notes += [f"{each.name} never used: {', '.join(each.never_used)}." for each in sides if each.never_used]
+    if any(each.never_used for each in sides):
+        notes.append("Players who use those may do better than these tactics.")
+    shown = [Bar(each.name, each.win_rate, each.interval, index) for index, each in enumerate(sides)]
+    return Findings(
+        _fairness({each.name: each.win_rate for each in sides}, draws),
+        [
+            Table("", ["Side", "Wins", "Tactic"], [*rows, ["Draw", _share(draws, result.draw_interval), ""]]),
+            Table(
+                f"Each fighter, with damage in {result.gauge}", ["Name", "Falls", "Dealt", "Taken"], fighters
+            ),
+        ],
+        [STOPPED] * result.interrupted + notes,
+        charts.bars("Chance to win", [*shown, Bar("Draw", draws, result.draw_interval, 5)]),
+    )
+
+
+def _of_a_solution(result: Solution) -> Findings:
+    rows = [[each.name, f"{each.win_rate:.4%}", each.tactic] for each in result.sides]
+    notes = [
+        f"Counted through {result.states:,} states, with no sampling. Unresolved: {result.unresolved:.1e}."
+    ]
+    if result.unfinished:
+        notes.append(
+            f"{result.unfinished:.4%} have not ended after {result.round_limit} rounds, and count as draws."
+        )
+    shown = [Bar(each.name, each.win_rate, None, index) for index, each in enumerate(result.sides)]
+    return Findings(
+        _fairness({each.name: each.win_rate for each in result.sides}, result.draw_rate),
+        [Table("", ["Side", "Wins", "Tactic"], [*rows, ["Draw", f"{result.draw_rate:.4%}", ""]])],
+        notes,
+        charts.bars("Chance to win", [*shown, Bar("Draw", result.draw_rate, None, 5)]),
+    )
+
+
+def _verdict(sides: Sequence[Difference]) -> str:
+    if real := next((each for each in sides if each.real), None):
+        way = "rises" if real.difference > 0 else "falls"
+        return f"The difference is real: the win rate of {real.name} {way} by {abs(real.difference) * 100:.1f} points."
+    most = max(abs(end) for each in sides for end in each.interval)
+    return f"No difference shows. Any is likely under {most * 100:.1f} points; more fights would tell."
+
+
+def _of_a_comparison(result: Comparison) -> Findings:
+    before, after = result.before, result.after
+    rows = [
+        [
+            each.name,
+            f"{each.before:.1%}",
+            f"{each.after:.1%}",
+            f"{each.difference * 100:+.1f} ({each.interval[0] * 100:+.1f} to {each.interval[1] * 100:+.1f})",
+        ]
+        for each in result.sides
+    ]
+    rows += [
+        ["Draw", f"{before.draws / result.fights:.1%}", f"{after.draws / result.fights:.1%}", ""],
+        ["Rounds", _mean(before.rounds), _mean(after.rounds), ""],
+    ]
+    shown = [
+        Bar(f"{side.name[:10]} {when}", side.win_rate, side.interval, colour)
+        for pair in zip(before.sides, after.sides, strict=True)
+        for colour, (when, side) in enumerate(zip(("before", "after"), pair, strict=True))
+    ]
+    notes = [f"{result.fights:,} fights each way, on the same dice, with seed {before.seed}. {CONFIDENCE}"]
+    for when, each in ("Before", before), ("After", after):
+        notes.append(f"{when}, the tactics were: {'; '.join(side.tactic for side in each.sides)}.")
+        notes += [f"{when}, {each.unfinished:,} fights did not end, and count as draws."] * bool(
+            each.unfinished
+        )
+    return Findings(
+        _verdict(result.sides),
+        [Table("", ["Side", "Before", "After", "Difference, in points"], rows)],
+        [STOPPED] * before.interrupted + notes,
+        charts.bars("Chance to win", shown),
+    )
+
+
+def _of_a_sweep(result: Sweep) -> Findings:
+    first, *second = result.axes
+    if second:
+        rates = {tuple(each.values): f"{each.win_rate:.1%}" for each in result.points}
+        rows = [[row, *(rates.get((row, column), "") for column in second[0].values)] for row in first.values]
+        table = Table(f"Across: {second[0].name}", [first.name, *second[0].values], rows)
+    else:
+        rows = [
+            [
+                each.values[0],
+                _share(each.win_rate, each.interval),
+                f"{each.draw_rate:.1%}",
+                f"{each.rounds:.1f}",
+            ]
+            for each in result.points
+        ]
+        table = Table("", [first.name, "Wins", "Draws", "Rounds"], rows)
+    headline = f"The win rate of {result.side}, by {' and '.join(each.name for each in result.axes)}."
+    if nearest := result.nearest:
+        foes = first.name.removesuffix(".count")
+        headline = f"Nearest: {nearest.values[0]} × {foes}, for a win rate of {nearest.win_rate:.0%}."
+    widest = max(each.interval[1] - each.interval[0] for each in result.points) / 2
+    fights = result.points[0].fights
+    note = (
+        f"{fights:,} fights each, with seed {result.seed}. At 95%, each is within {widest * 100:.1f} points."
+    )
+    head = [*(each.name for each in result.axes), "win_rate", "low", "high", "draw_rate", "rounds", "fights"]
+    cells = [
+        [*(_cell(value) for value in p.values), p.win_rate, *p.interval, p.draw_rate, p.rounds, p.fights]
+        for p in result.points
+    ]
+    return Findings(
+        headline,
+        [table],
+        [STOPPED] * result.interrupted + [note],
+        charts.of_a_sweep(result),
+        write_csv([head, *cells]),
+    )
+
+
+def _cell(value: str) -> str | int:
+    return int(value) if value.removeprefix("-").isdecimal() else value
+
+
+def _of_an_audit(result: Audit) -> Findings:
+    wrong = [each for each in result.claims if not each.holds]
+    if not result.claims:
+        return Findings("The book prints no probability or average.")
+    tables = [
+        Table(
+            title,
+            ["Where", "Printed", "Computed"],
+            [[each.where, each.printed, each.rounded] for each in claims],
+        )
+        for title, claims in [("Wrong", wrong), ("Right", [each for each in result.claims if each.holds])]
+        if claims
+    ]
+    count = len(result.claims)
+    headline = (
+        f"{len(wrong)} of the book’s {count} figures are wrong."
+        if wrong
+        else f"All {count} of the book’s figures hold."
+    )
+    return Findings(headline, tables, ["Each is judged to the precision that it is printed with."])
+
+
+def findings(result: Result) -> Findings:
+    match result:
+        case Simulation():
+            return _of_a_simulation(result)
+        case Solution():
+            return _of_a_solution(result)
+        case Comparison():
+            return _of_a_comparison(result)
+        case Sweep():
+            return _of_a_sweep(result)
+    return _of_an_audit(result)

@@ -1,0 +1,148 @@
+"""The first side's chance to win, as one or two things vary."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+from rulewright.engine import Value
+from rulewright.errors import RulewrightError
+from rulewright.lab import statistics
+from rulewright.lab.changes import changed, chart_called
+from rulewright.lab.matchups import Matchup
+from rulewright.lab.mustering import as_matchup
+from rulewright.lab.running import Job, Progress, Runner
+from rulewright.lab.simulating import AnyFight, chosen_seed
+from rulewright.lab.statistics import Interval
+
+USUAL_FIGHTS = 500
+MOST_POINTS = 1000
+MOST_FOES = 64
+
+
+class Axis(Value):
+    name: str
+    values: list[str]
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(re.fullmatch(r"[-+−]?\d+(\.\d+)?", each) for each in self.values)
+
+
+class Point(Value):
+    values: list[str]
+    """One for each axis."""
+    fights: int
+    win_rate: float
+    interval: Interval
+    draw_rate: float
+    rounds: float
+
+
+class Sweep(Value):
+    side: str
+    """Whose win rate it is."""
+    axes: list[Axis]
+    """A first axis of names is ranked, the best first."""
+    points: list[Point]
+    seed: int
+    interrupted: bool
+    nearest: Point | None = None
+    """From `balance`: the point nearest to the win rate wanted."""
+
+
+def _values(fight: Matchup, name: str, given: str | Sequence[object]) -> list[str]:
+    """ "1..5", "a, b" or "a, b; c"; or "all" of a list of gear."""
+    if not isinstance(given, str):
+        return list(dict.fromkeys(map(str, given[: MOST_POINTS + 1])))
+    if span := re.fullmatch(r"\s*(-?\d{1,9}) *\.\. *(-?\d{1,9})\s*", given.replace("−", "-")):
+        low, high = sorted(map(int, span.groups()))
+        return _values(fight, name, range(low, high + 1))
+    if given.strip() == "all" and (chart := chart_called(fight, name.partition(".")[2])):
+        return list(fight._rules.game.content.charts[chart])
+    return _values(
+        fight, name, [each.strip() for each in given.split(";" if ";" in given else ",") if each.strip()]
+    )
+
+
+def _point(values: Sequence[str], job: Job) -> Point:
+    tally, sides = job.tallies[0], job.fights[0].sides
+    wins, draws = tally["wins", sides[0]], job.done - sum(tally["wins", each] for each in sides)
+    interval = statistics.of_a_share(wins, job.done)
+    return Point(
+        list(values), job.done, wins / job.done, interval, draws / job.done, tally["rounds",] / job.done
+    )
+
+
+def sweep(
+    fight: AnyFight,
+    vary: Mapping[str, str | Sequence[object]],
+    *,
+    fights: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Play `fights` for each value of one name, or each pair of two. Names are as for `Matchup.changing`."""
+    base = as_matchup(fight)
+    axes = [Axis(name, _values(base, name, given)) for name, given in vary.items()]
+    if not (1 <= len(axes) <= 2 and 1 <= prod(len(each.values) for each in axes) <= MOST_POINTS):
+        raise RulewrightError(
+            f"Vary one or two things, as in 2.count=1..6, for up to {MOST_POINTS:,} points in all."
+        )
+    jobs = {}
+    for values in product(*(each.values for each in axes)):
+        varied = base
+        for axis, value in sorted(
+            zip(axes, values, strict=True), key=lambda each: not each[0].name.endswith(".cast")
+        ):
+            varied = changed(varied, f"{axis.name}={value}", from_files=False)
+        jobs[values] = Job(varied._checked())
+    with Runner(chosen_seed(seed), workers, scheduler, progress) as runner:
+        runner.run(list(jobs.values()), USUAL_FIGHTS if fights is None else fights)
+    points = [_point(values, job) for values, job in jobs.items() if job.done]
+    if not axes[0].is_numeric:
+        axes[0].values.sort(
+            key=lambda value: -sum(each.win_rate for each in points if each.values[0] == value)
+        )
+        points.sort(key=lambda each: axes[0].values.index(each.values[0]))
+    return Sweep(base.sides[0], axes, points, runner.seed, runner.interrupted)
+
+
+def balance(
+    fight: AnyFight,
+    win_rate: float,
+    *,
+    fights: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Vary the number of the last side's first kind of fighter, to bring the first side near a win rate."""
+    base = as_matchup(fight)
+    if not 0 < win_rate < 1:
+        raise RulewrightError(f"The win rate wanted is between 0 and 1, such as 0.7, not {win_rate}.")
+    if base._under_way:
+        raise RulewrightError("The number of foes cannot be varied in a fight under way.")
+    foes = [each for each in base._troops if each.side == base.sides[-1]]
+    kind = foes[0].kind
+    others = [each for each in base._troops if each not in foes or each.kind != kind]
+    points: dict[int, Point] = {}
+    too_few, too_many = 0, MOST_FOES + 1
+    with Runner(chosen_seed(seed), workers, scheduler, progress) as runner:
+        while too_many - too_few > 1 and not runner.interrupted:
+            count = min(2 * too_few or 1, MOST_FOES) if too_many > MOST_FOES else (too_few + too_many) // 2
+            job = Job(replace(base, _troops=[*others, replace(foes[0], name=kind, count=count)])._checked())
+            runner.run([job], USUAL_FIGHTS if fights is None else fights)
+            if job.done:
+                points[count] = _point([str(count)], job)
+                too_few, too_many = (
+                    (count, too_many) if points[count].win_rate > win_rate else (too_few, count)
+                )
+    ordered = [points[count] for count in sorted(points)]
+    nearest = min(ordered, key=lambda each: abs(each.win_rate - win_rate))
+    axis = Axis(f"{kind}.count", [each.values[0] for each in ordered])
+    return Sweep(base.sides[0], [axis], ordered, runner.seed, runner.interrupted, nearest)

@@ -70,6 +70,23 @@ def picked(picks: Picks, key: str, allowed: Sequence[Any], default: Any, problem
     return default
 
 
+class Menus:
+    """Makes a builder's menus from the picks so far, and gathers their problems."""
+
+    def __init__(self, picks: Picks) -> None:
+        self.picks = picks
+        self.problems: list[str] = []
+
+    def __call__(
+        self, key: str, label: str, labels: Mapping[Any, str], default: Any, weights: Sequence[int] = ()
+    ) -> Choice:
+        """Without `weights`, a random character takes the default."""
+        value = picked(self.picks, key, list(labels), default, self.problems)
+        options = [Option(each, words) for each, words in labels.items()]
+        weights = weights or [int(each == default) for each in labels]
+        return Choice(key, label, value, options, "menu", weights=weights)
+
+
 def random_picks(game: "Game", rng: Random, switches: Mapping[str, str] = {}) -> dict[str, Any]:
     """Stage by stage, roll or choose from each list; then climb ladders until no more can be afforded."""
     picks: dict[str, Any] = {}

@@ -46,7 +46,7 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
             {"Persuade": "⭐ mastery"},
             {"Weapon": "None yet"},
         )
-        make(gm, "Moss", {}, {"Evade": "⚫ aptitude", "Judge": "⚫ aptitude"}, {"Hit points": "12"})
+        make(gm, "Moss", {}, dict.fromkeys(["Evade", "Judge"], "⚫\ufe0f aptitude"), {"Hit points": "12"})
         gm.get_by_text("Set any value").click()
         gm.get_by_label("Side", exact=True).fill("Rivals")
         tap(gm, "Save the changes")
@@ -55,9 +55,9 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         # Wren types in a weapon, with the buttons for the symbols.
         tap(phone, "Add a weapon or spell")
         drawer = phone.locator(".drawer")
-        drawer.get_by_label("Name", exact=True).fill("Brand")
-        damage = drawer.get_by_label("Damage", exact=True)
-        damage.fill("1d")
+        name, damage = (drawer.get_by_label(each, exact=True) for each in ("Name", "Damage"))
+        for box, text in (name, ""), (damage, "1d"), (name, "Brand"):
+            box.fill(text)
         shows(phone, "cannot be read", "#draft-problem")
         damage.fill("1d8")
         for meaning in "Reroll", "Fire damage":
@@ -97,7 +97,7 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         look(phone, "shimmer-reroll")
         tap(phone, "Reroll it")
         throw(phone, "damage", 5)
-        shows(gm, "Moss takes 7 damage.")
+        shows(gm, "Moss takes 7 fire damage.")
 
         tap(phone, "Stand up")
         shows(gm, "Wren is no longer prone.")

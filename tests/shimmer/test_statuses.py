@@ -129,8 +129,9 @@ def test_the_stunned_fail_strength_and_agility_rolls():
 
 @pytest.mark.rule("shimmer.up.status")
 def test_the_unconscious_drop_everything_and_stay_prone_on_waking():
-    world = fight(a := hero(), foe())
+    world = fight(a := hero(), b := foe("B", Affliction(name="restrained", source="A")))
     do(world, Afflict(("A",), "unconscious"))
+    assert b.conditions() == []
     assert "cannot act" in Approach("A", "B", "away").barred(world)
     assert not do(world, Check("A", "Notice", 1)).won
     do(world, Cure(("A",), "unconscious"))

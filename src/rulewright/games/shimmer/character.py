@@ -68,7 +68,7 @@ class Creature(Character, tag="creature", kw_only=True):
     # The book has no figures for these, so the group types them in.
     max_hp: Annotated[int, Meta(title="Most hit points", ge=1, le=999)] = 10
     speeds: Annotated[ByMode, Meta(title="Speeds in feet")] = ByMode(walk=30)
-    size: Annotated[int, Meta(description="Steps above or below a person.", ge=-9, le=9)] = 0
+    size: Annotated[int, Meta(title="Size (0: a person)", ge=-9, le=9)] = 0
     mana: Count = 0
 
     hp: Annotated[Count, Meta(title="Hit points")] = 10

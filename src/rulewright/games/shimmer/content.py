@@ -11,7 +11,8 @@ Ability = Literal["strength", "agility", "vitality", "erudition", "intuition", "
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 
 Aptitude = Literal["none", "aptitude", "mastery"]
-MARKS: dict[Aptitude, str] = {"none": "⚪", "aptitude": "⚫", "mastery": "⭐"}
+MARKS: dict[Aptitude, str] = {"none": "⚪\ufe0f", "aptitude": "⚫\ufe0f", "mastery": "⭐"}
+"""Without U+FE0F, some fonts draw the circles as tiny dots."""
 
 Armor = Literal["No armor", "Light armor", "Medium armor", "Heavy armor"]
 ARMORS: tuple[Armor, ...] = get_args(Armor)[1:]
@@ -31,9 +32,9 @@ class Weapon(Listed, kw_only=True):
 
     damage: DiceText = "1d6"
     stamina: Annotated[Positive, Meta(title="Stamina to attack")] = 2
-    hands: Annotated[int, Meta(description="0 if it cannot be dropped.", ge=0, le=2)] = 1
+    hands: Annotated[int, Meta(title="Hands (0: innate)", ge=0, le=2)] = 1
     reach: Annotated[Feet, Meta(title="Reach in feet")] = 5
-    range: Annotated[Feet, Meta(title="Range in feet", description="0 for a melee weapon.")] = 0
+    range: Annotated[Feet, Meta(title="Range (0: melee)")] = 0
     spell: Annotated[bool, Meta(title="It is a spell")] = False
     place: Literal["ready", "stowed", "dropped"] = "ready"
 

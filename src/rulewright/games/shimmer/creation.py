@@ -1,14 +1,15 @@
 """Making a character: a function from the choices so far to the next choices, and the result."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from rulewright.engine import Choice, Option, Picks, Plan, Play, Stage, World, picked, total
+from rulewright.engine import Choice, Picks, Plan, Play, Stage, World, total
+from rulewright.engine.builder import Menus
 from rulewright.engine.expressions import possible, roll_expression
 from rulewright.games.shimmer.character import ByMode, Creature, Scores
 from rulewright.games.shimmer.content import ABILITIES, ARMORS, MARKS, Book
 
+LEVELS = {level: f"{mark} {level}" for level, mark in MARKS.items()}
 UNARMED = "None yet"
 
 
@@ -18,56 +19,37 @@ def roll_scores(play: Play) -> Picks:
     return {"rolled": rolled, "method": "rolled", **dict(zip(ABILITIES, rolled, strict=True))}
 
 
+def choose_scores(book: Book, menu: Menus) -> list[Choice]:
+    """The array or the six rolls, each assigned once. Picks come from a browser, so nothing is trusted."""
+    pools, totals = {"array": list(book.scores.array)}, possible(book.scores.roll)
+    match menu.picks.get("rolled"):
+        case [_, _, _, _, _, _] as rolled if all(type(each) is int and each in totals for each in rolled):
+            pools["rolled"] = list(rolled)
+    methods = {name: f"{name.capitalize()}: {_signed(pool)}" for name, pool in pools.items()}
+    method = menu("method", "Scores to assign", methods, "array")
+
+    pool, scores = pools[method.value], []
+    for ability, usual in zip(ABILITIES, pool, strict=True):
+        # A score picked from the other pool stays on its menu until it is changed.
+        kept = [each for each in (*totals, *book.scores.array) if each == menu.picks.get(ability)]
+        values = {each: f"{each:+}" for each in sorted((*pool, *kept), reverse=True)}
+        scores.append(menu(ability, ability.capitalize(), values, usual))
+    if unused := Counter(pool) - Counter(each.value for each in scores):
+        menu.problems.append(f"Assign each score once. Still to place: {_signed(unused.elements())}.")
+    return [method, *scores]
+
+
 def build(world: World, picks: Picks) -> Plan:
     book: Book = world.content
-    problems: list[str] = []
+    menu = Menus(picks)
+    method, *scores = choose_scores(book, menu)
+    aptitudes = [menu(name, name, LEVELS, "none", weights=(12, 5, 1)) for name in (*book.skills, *ARMORS)]
 
-    def menu(
-        key: str, labels: dict[Any, str], default: Any, title: str = "", weights: Sequence[int] = ()
-    ) -> Choice:
-        """Without `weights`, a random character takes the default."""
-        value = picked(picks, key, list(labels), default, problems)
-        options = [Option(each, label) for each, label in labels.items()]
-        return Choice(
-            key, title or key, value, options, "menu", weights=weights or [each == default for each in labels]
-        )
-
-    pools, rolled, faces = {"array": list(book.scores.array)}, picks.get("rolled"), possible(book.scores.roll)
-    if (
-        isinstance(rolled, list)
-        and len(rolled) == len(ABILITIES)
-        and all(type(n) is int and n in faces for n in rolled)
-    ):
-        pools["rolled"] = rolled
-    worded = {name: f"{name.capitalize()}: {_signed(pool)}" for name, pool in pools.items()}
-    method = menu("method", worded, "array", "Scores to assign")
-    pool, values = pools[method.value], sorted({*faces, *book.scores.array}, reverse=True)
-    scores = [
-        menu(
-            ability,
-            {n: f"{n:+}" for n in values if n in (*pool, picks.get(ability))},
-            score,
-            ability.capitalize(),
-        )
-        for ability, score in zip(ABILITIES, pool, strict=True)
-    ]
-    if unused := Counter(pool) - Counter(each.value for each in scores):
-        problems.append(f"Assign each score once. Still to place: {_signed(list(unused.elements()))}.")
-
-    levels = {level: f"{mark} {level}" for level, mark in MARKS.items()}
-    aptitudes = [menu(name, levels, "none", weights=(12, 5, 1)) for name in (*book.skills, *ARMORS)]
-
-    samples = {**{name: f"{name}, {each.damage}" for name, each in book.weapons.items()}, UNARMED: UNARMED}
-    weapon = menu(
-        "weapon",
-        samples,
-        next(iter(samples)),
-        "Weapon",
-        [name != UNARMED or not book.weapons for name in samples],
-    )
-    skill = menu("weapon aptitude", levels, "aptitude", "Aptitude with it")
-    hp = menu("hp", {n: str(n) for n in range(1, 201)}, 10, "Hit points")
-    speed = menu("speed", {n: f"{n} ft" for n in range(5, 125, 5)}, 30, "Walking speed")
+    samples = {name: f"{name}, {each.damage}" for name, each in book.weapons.items()} | {UNARMED: UNARMED}
+    hp = menu("hp", "Hit points", {n: str(n) for n in range(1, 201)}, 10)
+    speed = menu("speed", "Walking speed", {n: f"{n} ft" for n in range(5, 125, 5)}, 30)
+    weapon = menu("weapon", "Weapon", samples, next(iter(samples)))
+    skill = menu("weapon aptitude", "Aptitude with it", LEVELS, "aptitude")
 
     weapons = () if weapon.value == UNARMED else (book.weapons[weapon.value],)
     known = {each.key: each.value for each in aptitudes} | {each.name: skill.value for each in weapons}
@@ -80,19 +62,19 @@ def build(world: World, picks: Picks) -> Plan:
         max_hp=hp.value,
         speeds=ByMode(walk=speed.value),
     )
+    ours = "The book has none, so the samples are ours. Type your own weapons on the sheet afterwards."
     stages = [
         Stage(
-            "Scores", f"Assign the array, or six rolls of {book.scores.roll}.", [method, *scores], roll_scores
+            "Scores",
+            f"Assign the array, or roll {book.scores.roll} six times.",
+            [method, *scores],
+            roll_scores,
         ),
         Stage("Aptitudes", "The book does not say how many. Agree that with the Storyteller.", aptitudes),
-        Stage(
-            "Figures",
-            "The book has none, so the samples are ours. Type your own weapons on the sheet afterwards.",
-            [hp, speed, weapon, skill],
-        ),
+        Stage("Figures", ours, [hp, speed, weapon, skill]),
     ]
-    return Plan(stages, [], problems, character)
+    return Plan(stages, [], menu.problems, character)
 
 
-def _signed(scores: list[int]) -> str:
+def _signed(scores: Iterable[int]) -> str:
     return ", ".join(f"{score:+}" for score in sorted(scores, reverse=True))

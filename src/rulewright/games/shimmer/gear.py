@@ -104,7 +104,7 @@ class Wear(Edit, tag="wear"):
     """Armor needs its aptitude, and mastery waives its prerequisites. The book gives it no other effect."""
 
     armor: Armor = "No armor"
-    strength: Annotated[Count, Meta(title="Least Strength", description="0 if it has no prerequisite.")] = 0
+    strength: Annotated[Count, Meta(title="Strength it needs")] = 0
 
     def label(self, world: World) -> str:
         return "Change armor"

@@ -16,7 +16,12 @@ from rulewright.games.shimmer.turns import Hold
 def offers(who: Creature, focus: Creature | None) -> list[Action]:
     others = who.foes() or who.company()
     target = focus if focus in who.company() else min(others, key=who.feet_to, default=None)
-    return [*(_in_a_fight(who, target) if who.is_fighting and target else ()), *_at_any_time(who, target)]
+    standing = [Stand(who.id)] if who.has("prone") else []
+    return [
+        *standing,
+        *(_in_a_fight(who, target) if who.is_fighting and target else ()),
+        *_at_any_time(who, target),
+    ]
 
 
 def _in_a_fight(who: Creature, target: Creature) -> Iterator[Action]:
@@ -31,8 +36,6 @@ def _in_a_fight(who: Creature, target: Creature) -> Iterator[Action]:
 
 def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
     me = who.id
-    if who.has("prone"):
-        yield Stand(me)
     yield Check(me)
     if target:
         yield from (Contest(me, target.id, *pair) for pair in who.book.contests.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from rulewright.dice import parse
 from rulewright.engine import Event, Modifiers, Play, Tally, step, tally, total
 from rulewright.engine.expressions import roll_expression
 from rulewright.games.shimmer.character import MOST_CARRIED, Affliction, Creature
@@ -17,10 +18,11 @@ def afflict(play: Play, who: Creature, status: str, *, rounds: int = 0, source: 
     level = who.levels()[status]
     play.say(who, "{who} is {}, level {}." if level > 1 else "{who} is {}.", status, level)
     if any(each.collapses for each in who.effects()):
-        collapse(who)
+        collapse(play, who)
 
 
-def collapse(who: Creature) -> None:
+def collapse(play: Play, who: Creature) -> None:
+    let_go(play, who)
     for weapon in who.held:
         who.put(weapon.name, "dropped")
     if not who.has("prone"):
@@ -51,12 +53,13 @@ class Hurt(Event):
 
     who: Creature
     dealer: Creature | None
+    dice: str
     parts: Modifiers
 
     def text(self) -> str:
-        return f"{self.who.name} takes {max(0, total(self.parts))} damage" + (
-            ", and is down." if self.who.is_down else "."
-        )
+        kinds = " and ".join(name for name, _ in self.parts if name in parse(self.dice).damage_types)
+        words = f"{self.who.name} takes {max(0, total(self.parts))} {kinds}".rstrip()
+        return f"{words} damage, and is down." if self.who.is_down else f"{words} damage."
 
     def tallies(self) -> Sequence[Tally]:
         return [tally(self.dealer, "Damage", self.parts, chief=False)]
@@ -68,7 +71,7 @@ def hurt(play: Play, who: Creature, dice: str, dealer: Creature | None = None, b
     immune = [kind for each in who.effects() for kind in each.immune]
     parts = *roll_expression(play, dealer, dice, why="damage", against=who, less=immune), *bonus
     who.hp = max(0, who.hp - max(0, total(parts)))
-    play.tell(Hurt(who, dealer, parts))
+    play.tell(Hurt(who, dealer, dice, parts))
     if who.is_down:
         let_go(play, who)
         for each in who.company():

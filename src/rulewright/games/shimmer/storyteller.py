@@ -63,8 +63,8 @@ class Afflict(Decree, tag="afflict"):
     main = True
 
     status: Name = "prone"
-    rounds: Annotated[Count, Meta(description="0 until it is ended.")] = 0
-    source: Annotated[Ref | None, Meta(description="Whom the frightened fear.")] = None
+    rounds: Annotated[Count, Meta(title="Rounds (0: no end)")] = 0
+    source: Annotated[Ref | None, Meta(title="Source of fear")] = None
 
     def label(self, world: World) -> str:
         return "Give a status"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulewright.engine import Action, Character, EndTurn, Tactic
 from rulewright.games.shimmer.actions import Dash, Dodge
-from rulewright.games.shimmer.attacks import Attack, Climb
+from rulewright.games.shimmer.attacks import Attack
 from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.gear import Switch
 from rulewright.games.shimmer.movement import Approach, Stand, speed, usual_mode
@@ -29,34 +29,26 @@ class Direct(Tactic):
             return
         yield from (Attack(who.id, foe.id, weapon=each.name) for foe in foes for each in who.ready)
         nearest, mode = min(foes, key=who.feet_to), usual_mode(who)
-        ranged = who.stamina < who.max_stamina and any(
-            each.range >= who.feet_to(nearest) for each in who.ready
-        )
-        if speed(who, mode) and not ranged and who.feet_to(nearest) > who.book.constants.feet_per_square:
+        if speed(who, mode) and not self.is_near_enough(who, who.feet_to(nearest)):
             yield Approach(who.id, nearest.id, mode=mode)
-            yield self.if_out_of_reach(who)
+            yield Dash(who.id)
+
+    def is_near_enough(self, who: Creature, feet: int) -> bool:
+        """Someone in range who has spent nothing must have no clear shot."""
+        has_shot = who.stamina < who.max_stamina and any(each.range >= feet for each in who.ready)
+        return has_shot or feet <= who.book.constants.feet_per_square
 
     def targets(self, who: Creature) -> list[Creature]:
         return sorted(who.foes(), key=who.feet_to)
 
-    def if_out_of_reach(self, who: Creature) -> Action:
-        return Dash(who.id)
-
 
 class Crafty(Direct):
     name = "crafty"
-    summary = "Finishes off the weakest, climbs larger foes, and dodges rather than dash into reach."
+    summary = "Goes for whoever is soonest felled, and dodges with any stamina that it cannot attack with."
 
     def targets(self, who: Creature) -> list[Creature]:
-        return sorted(who.foes(), key=lambda each: each.hp)
+        return sorted(who.foes(), key=lambda each: (each.dodging, each.hp))
 
     def ideas(self, who: Creature) -> Iterator[Action]:
-        if not who.riding and who.aptitude("Wrestle") != "none" and who.stamina % 2:
-            yield from (Climb(who.id, foe.id) for foe in who.foes() if foe.size > who.size)
         yield from super().ideas(who)
         yield Dodge(who.id)
-
-    def if_out_of_reach(self, who: Creature) -> Action:
-        """Whoever dashes into reach gives away the first blow, unless the foe can shoot."""
-        shot_at = any(each.range for foe in who.foes() for each in foe.ready)
-        return Dash(who.id) if shot_at else Dodge(who.id)

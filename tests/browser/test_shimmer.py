@@ -93,10 +93,10 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         throw(phone, "1d20 for Brand", 19)
         throw(phone, "3d6 for threat", 1, 2, 3)
         throw(gm, "Evade", 8)
-        throw(phone, "damage", 1)
+        throw(phone, "1d8 for damage", 1)
         look(phone, "shimmer-reroll")
         tap(phone, "Reroll it")
-        throw(phone, "damage", 5)
+        throw(phone, "1d8 for damage", 5)
         shows(gm, "Moss takes 7 fire damage.")
 
         tap(phone, "Stand up")
@@ -105,7 +105,7 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         throw(phone, "1d20 for Brand", 20)
         throw(phone, "2d6 for threat", 6, 6)
         throw(gm, "Evade", 19)
-        throw(phone, "damage", 3)
+        throw(phone, "1d8 for damage", 3)
         shows(gm, "a critical hit")
         shows(gm, "Victory: Heroes")
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping
 from fractions import Fraction
 from inspect import Parameter, Signature
+from types import GenericAlias
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
 
 import typer
@@ -63,6 +64,8 @@ def game_command(id: str) -> Any:
 def _option(name: str, hint: Any) -> Any:
     kind, *notes = get_args(hint) if get_origin(hint) is Annotated else (hint,)
     described = next((each.description for each in notes if each.description), "")
+    if get_origin(kind) is tuple:  # An option that may be repeated.
+        kind = GenericAlias(list, get_args(kind)[:1])
     return Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=described)]
 
 
@@ -70,8 +73,10 @@ def _command(game: "Game", check: "type[QuickCheck]") -> Any:
     import msgspec
 
     def command(dice: str | None, odds: bool, as_json: bool, **fields: Any) -> None:
+        if check.counted_by and dice is not None and fields[check.counted_by] is None:
+            fields[check.counted_by] = len(dice.replace(",", " ").split())
         try:
-            asked = msgspec.convert(fields, check)
+            asked = msgspec.convert({name: each for name, each in fields.items() if each is not None}, check)
         except msgspec.ValidationError as error:
             problem, _, field = str(error).partition(" - at `$.")
             option = f"--{field.rstrip('`').replace('_', '-')}: " if field else ""

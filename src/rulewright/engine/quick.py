@@ -14,6 +14,8 @@ class QuickCheck(Value):
     command: ClassVar[str]
     may_not_roll: ClassVar[bool] = False
     """It can be settled without dice, and then ignores any that were given."""
+    counted_by: ClassVar[str] = ""
+    """The option that says how many dice to roll. Left out, it is the number of faces given."""
 
     def switches(self) -> Mapping[str, str]:
         """Those of the game's that its options set."""

@@ -22,6 +22,7 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/dice.py
+	$(BIN)/python benchmarks/lab.py
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -250,6 +250,8 @@ def sweep(
         else:
             result = lab.balance(fight, target, progress=bar, **running)
     if csv == Path("-"):
+        if svg:
+            save(svg, findings(result).svg.encode() + b"\n")
         print_bytes(findings(result).csv.removeprefix("\ufeff".encode()))
         return
     if csv:

@@ -98,6 +98,7 @@ class Entities:
 
     def __init__(self, entities: Iterable[Entity] = ()) -> None:
         self._by_id: dict[str, Entity] = {}
+        self._named: tuple[tuple[str, ...] | None, list[Entity]] = None, []
         self.trail: list[tuple[Entity, str, Any]] | None = None
         for entity in entities:
             self.add(entity)
@@ -116,6 +117,12 @@ class Entities:
             raise KeyError(id)
         return entity
 
+    def named(self, ids: tuple[str, ...]) -> list[Entity]:
+        """The last answer is remembered, as rules ask who is in the fight a dozen times an action."""
+        if self._named[0] is not ids:
+            self._named = ids, [self._by_id[id] for id in ids]
+        return [*self._named[1]]
+
     def find(self, kind: type[E], id: str | None) -> E | None:
         entity = self._by_id.get(id or "")
         return entity if isinstance(entity, kind) else None
@@ -126,16 +133,24 @@ class Entities:
     def add(self, entity: E) -> E:
         if entity.id in self._by_id:
             raise ValueError(f"There is already an entity with the id {entity.id!r}.")
-        entity.__dict__["world"] = self
-        self._by_id[entity.id] = entity
+        # Not through `__dict__`: msgspec must see the cycle, or it hides it from the garbage collector.
+        Struct.__setattr__(entity, "world", self)
+        self._enter(entity.id, entity)
         if self.trail is not None:
             self.trail.append((entity, EXISTENCE, False))
         return entity
 
     def remove(self, entity: Entity) -> None:
-        del self._by_id[entity.id]
+        self._enter(entity.id, None)
         if self.trail is not None:
             self.trail.append((entity, EXISTENCE, True))
+
+    def _enter(self, id: str, entity: Entity | None) -> None:
+        if entity is None:
+            del self._by_id[id]
+        else:
+            self._by_id[id] = entity
+        self._named = None, []
 
     def mark(self) -> int:
         """A point on the trail, to roll back to or take changes from."""
@@ -147,10 +162,8 @@ class Entities:
             entity, field, former = self.trail.pop()
             if field != EXISTENCE:
                 force_setattr(entity, field, former)
-            elif former:
-                self._by_id[entity.id] = entity
             else:
-                del self._by_id[entity.id]
+                self._enter(entity.id, entity if former else None)
 
     def commit(self) -> None:
         """Forget the trail: what stands can no longer be rolled back."""

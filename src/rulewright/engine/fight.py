@@ -38,8 +38,7 @@ class Fight(Piece, kw_only=True):
 
     @property
     def cast(self) -> list[Character]:
-        character = self.world.character
-        return [character(id) for id in self.fighters]
+        return self.world.named(self.fighters)  # type: ignore[return-value]
 
     @property
     def standing_sides(self) -> list[str]:
@@ -47,7 +46,13 @@ class Fight(Piece, kw_only=True):
 
     @property
     def is_over(self) -> bool:
-        return len(self.standing_sides) < 2
+        side = None
+        for each in self.cast:
+            if each.side != side and not each.is_down:
+                if side is not None:
+                    return False
+                side = each.side
+        return True
 
     def acting(self) -> Sequence[Character]:
         """Whose decision the fight is waiting for."""

@@ -1,7 +1,8 @@
 """The map: a square grid on which a diagonal counts as one. Without a map, everyone stands on a line."""
 
 import heapq
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class Route(NamedTuple):
 
 
 def apart(one: Square, other: Square) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+    across, down = abs(one[0] - other[0]), abs(one[1] - other[1])
+    return across if across > down else down
 
 
 def heading(start: Square, end: Square) -> Square:
@@ -58,6 +60,45 @@ def between(start: Square, end: Square) -> list[Square]:
         for a, b in zip(start, end, strict=True)
     ]
     return list(zip(along[0], along[1], strict=True))
+
+
+class _Ground(dict[Square, list[tuple[Square, int]]]):
+    """The steps from each square, worked out when first wanted."""
+
+    def __init__(self, rows: tuple[str, ...], terrains: tuple[Terrain, ...]) -> None:
+        costs = {each.code: each.cost for each in terrains}
+        self._costs = {
+            (x, y): costs.get(code, OPEN.cost) for y, row in enumerate(rows) for x, code in enumerate(row)
+        }
+
+    def __missing__(self, square: Square) -> list[tuple[Square, int]]:
+        """Nobody squeezes between two walls that meet at a corner."""
+        cost_of, steps = self._costs.get, []
+        for across, down in DIRECTIONS:
+            to = square[0] + across, square[1] + down
+            corners = cost_of((to[0], square[1])), cost_of((square[0], to[1]))
+            if (cost := cost_of(to)) is not None and not (across and down and corners == (None, None)):
+                steps.append((to, cost))
+        return self.setdefault(square, steps)
+
+
+_ground = lru_cache(maxsize=32)(_Ground)
+
+
+@lru_cache(maxsize=256)
+def _costs_to(
+    rows: tuple[str, ...], terrains: tuple[Terrain, ...], goals: tuple[Square, ...]
+) -> dict[Square, int]:
+    ground, costs = _ground(rows, terrains), dict[Square, int]()
+    frontier = sorted((0, goal) for goal in goals)
+    while frontier:
+        cost, square = heapq.heappop(frontier)
+        if square not in costs:
+            costs[square] = cost
+            for to, price in ground[square]:
+                if to not in costs:
+                    heapq.heappush(frontier, (cost + price, to))
+    return costs
 
 
 class Map(Piece, kw_only=True, tag="map"):
@@ -85,15 +126,13 @@ class Map(Piece, kw_only=True, tag="map"):
     def is_free(self, square: Square) -> bool:
         return self.terrain(square).cost is not None and square not in self.occupants()
 
-    def steps_from(self, square: Square) -> Iterator[tuple[Square, int]]:
-        """Each neighbour and its cost. Nobody squeezes between two walls that meet at a corner."""
-        for across, down in DIRECTIONS:
-            to = square[0] + across, square[1] + down
-            if (cost := self.terrain(to).cost) is None:
-                continue
-            corners = (to[0], square[1]), (square[0], to[1])
-            if not (across and down and all(self.terrain(each).cost is None for each in corners)):
-                yield to, cost
+    @property
+    def _ground(self) -> "_Ground":
+        return _ground(self.rows, tuple(self.world.game.terrains))
+
+    def steps_from(self, square: Square) -> Sequence[tuple[Square, int]]:
+        """Each neighbour and its cost."""
+        return self._ground[square]
 
     def routes(
         self,
@@ -109,7 +148,7 @@ class Map(Piece, kw_only=True, tag="map"):
         `past_foe` is the cost of a foe's square, in a game that lets one through.
         """
         assert mover.at is not None
-        occupants = self.occupants()
+        occupants, ground = self.occupants(), self._ground
         found: dict[Square, Route] = {}
         frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, mover.at, ())]
         while frontier:
@@ -117,7 +156,7 @@ class Map(Piece, kw_only=True, tag="map"):
             if square in found:
                 continue
             found[square] = Route(cost, squares)
-            for to, price in self.steps_from(square):
+            for to, price in ground[square]:
                 foe = to in occupants and occupants[to].side != mover.side and not aloft
                 if foe and past_foe:
                     foe, price = False, max(price, past_foe)
@@ -127,18 +166,9 @@ class Map(Piece, kw_only=True, tag="map"):
                     heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
         return {to: route for to, route in found.items() if to != mover.at and to not in occupants}
 
-    def costs_to(self, goals: Sequence[Square]) -> dict[Square, int]:
+    def costs_to(self, goals: Sequence[Square]) -> Mapping[Square, int]:
         """From every square, the cost of the way round the walls to the nearest goal."""
-        costs: dict[Square, int] = {}
-        frontier = sorted((0, goal) for goal in goals)
-        while frontier:
-            cost, square = heapq.heappop(frontier)
-            if square not in costs:
-                costs[square] = cost
-                for to, price in self.steps_from(square):
-                    if to not in costs:
-                        heapq.heappush(frontier, (cost + price, to))
-        return costs
+        return _costs_to(self.rows, tuple(self.world.game.terrains), tuple(goals))
 
     def in_sight(self, start: Square, end: Square) -> bool:
         return not any(self.terrain(square).opaque for square in between(start, end))

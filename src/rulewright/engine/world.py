@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
@@ -111,9 +112,13 @@ def id_of(who: Character | Player | None) -> str | None:
     return who.id if who else None
 
 
+@lru_cache(maxsize=4096)
+def _numbers_in_order(name: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(6), name)
+
+
 def _in_table_order(character: Character) -> tuple[object, ...]:
-    name = re.sub(r"\d+", lambda number: number[0].zfill(6), character.name)
-    return not character.pc, character.place, name, character.id
+    return not character.pc, character.place, _numbers_in_order(character.name), character.id
 
 
 class World(Entities):
@@ -126,19 +131,18 @@ class World(Entities):
         switches: Mapping[str, str] = {},
         players: tuple[Player, ...] = (),
     ) -> None:
+        self.fight: Fight | None = None
+        self.map: Map | None = None
         super().__init__(entities)
         self.game = game
         self.players = players
         self.switches = game.settle_switches(switches)
         self.content: Any = game.content
 
-    @property
-    def fight(self) -> "Fight | None":
-        return self._by_id.get("fight")  # type: ignore[return-value]
-
-    @property
-    def map(self) -> "Map | None":
-        return self._by_id.get("map")  # type: ignore[return-value]
+    def _enter(self, id: str, entity: Entity | None) -> None:
+        super()._enter(id, entity)
+        if id in ("fight", "map"):
+            setattr(self, id, entity)
 
     @property
     def cast(self) -> list[Character]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from msgspec import json
+from msgspec.structs import replace
+
 from rulewright.engine import Value
 from rulewright.files.grids import write_csv
 from rulewright.lab import charts
@@ -31,6 +34,7 @@ class Findings(Value):
     svg: str = ""
     csv: bytes = b""
     log: Sequence[str] = ()
+    json: bytes = b""
 
 
 def _share(share: float, interval: Interval) -> str:
@@ -109,8 +113,8 @@ def _of_a_solution(result: Solution) -> Findings:
 
 def _verdict(sides: Sequence[Difference]) -> str:
     if real := next((each for each in sides if each.real), None):
-        way = "rises" if real.difference > 0 else "falls"
-        return f"The difference is real: the win rate of {real.name} {way} by {abs(real.difference) * 100:.1f} points."
+        way, points = "rises" if real.difference > 0 else "falls", abs(real.difference) * 100
+        return f"The difference is real: the win rate of {real.name} {way} by {points:.1f} points."
     most = max(abs(end) for each in sides for end in each.interval)
     return f"No difference shows. Any is likely under {most * 100:.1f} points; more fights would tell."
 
@@ -136,8 +140,9 @@ def _of_a_comparison(result: Comparison) -> Findings:
         for colour, (when, side) in enumerate(zip(("before", "after"), pair, strict=True))
     ]
     notes = [f"{result.fights:,} fights each way, on the same dice, with seed {before.seed}. {CONFIDENCE}"]
+    tactics = dict.fromkeys(" against ".join(side.tactic for side in each.sides) for each in (before, after))
+    notes.append(f"Tactics: {'; then '.join(tactics)}.")
     for when, each in ("Before", before), ("After", after):
-        notes.append(f"{when}, the tactics were: {'; '.join(side.tactic for side in each.sides)}.")
         notes += [f"{when}, {each.unfinished:,} fights did not end, and count as draws."] * bool(
             each.unfinished
         )
@@ -216,6 +221,10 @@ def _of_an_audit(result: Audit) -> Findings:
 
 
 def findings(result: Result) -> Findings:
+    return replace(_worded(result), json=json.encode(result))
+
+
+def _worded(result: Result) -> Findings:
     match result:
         case Simulation():
             return _of_a_simulation(result)

@@ -1,9 +1,14 @@
 """A small fight with no sampling: probability is pushed forward through its states, which merge."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from copy import copy
+from dataclasses import replace
+from types import new_class
+from typing import Any, NamedTuple
 
-from rulewright.engine import Action, Value
+from msgspec.structs import asdict
+
+from rulewright.engine import Action, Fight, Value, World
 from rulewright.engine.entities import Change
 from rulewright.engine.fight import StartFight, ready_to_fight
 from rulewright.engine.odds import Odds, OverBudget
@@ -13,9 +18,10 @@ from rulewright.lab.matchups import Matchup
 from rulewright.lab.mustering import as_matchup
 from rulewright.lab.simulating import AnyFight
 
-MOST_AT_ONCE = 4000
-"""States that are alive together. Large fights pass this within a round, so they are refused quickly."""
-MOST_BRANCHES = 1_500_000
+MOST_STATES = 25_000
+MOST_BRANCHES = 600_000
+FIRST_ROUNDS_SHARE = 0.1
+"""Of each budget. A fight that needs more would run out later, so it is refused at once."""
 MOST_STEPS_IN_A_ROUND = 2000
 NEGLIGIBLE = 1e-12
 """The chance below which a state is not followed."""
@@ -45,52 +51,96 @@ class Solution(Value):
 
 
 class _State(NamedTuple):
-    """Every field that differs from the start, so none that a rule reads is ever left out."""
+    """Every field that differs from the start, so that none that a rule reads is left out, but the round."""
 
     changes: tuple[Change, ...]
     queued: tuple[Action, ...]
 
 
+class _Move(NamedTuple):
+    state: int
+    rounds_on: int
+    chance: float
+
+
+def _watched(kind: type[Fight], readings: list[None]) -> type[Fight]:
+    """The same kind of fight, which notes each time that its round is read."""
+    slot: Any = kind.round
+
+    def read(fight: Fight) -> Any:
+        readings.append(None)
+        return slot.__get__(fight)
+
+    watched: Any = new_class(kind.__name__, (kind,))
+    watched.round = property(read, slot.__set__)
+    return watched  # type: ignore[no-any-return]
+
+
 class _Chain:
-    """States are numbered, as their hashes are dear."""
+    """States are numbered, as their hashes are dear. Moves that never read the round serve every round."""
 
     def __init__(self, fight: Matchup) -> None:
-        self.world = world = fight._world.copy()
-        self._odds = Odds(world, budget=MOST_BRANCHES, tactics=fight._tactic_by_side)
+        self._readings: list[None] = []
+        start = fight._world
+        kind = _watched(start.game.fight, self._readings)
+        pieces = [kind(**asdict(each)) if isinstance(each, Fight) else copy(each) for each in start]
+        self._world = world = World(replace(start.game, fight=kind), pieces, start.switches)
+        self._odds = Odds(world, budget=0, tactics=fight._tactic_by_side)
+        self._most_states = 0
         self._tactics = Tactics(world.game.tactic(), fight._tactic_by_side)
         self._numbers: dict[_State, int] = {}
-        self._states: list[_State] = []
-        self._moves: dict[int, list[tuple[int, float]]] = {}
-        self.rounds: list[int] = []
+        self.states: list[_State] = []
+        self._moves: dict[tuple[int, int | Action | None], list[_Move]] = {}
         self.ends: dict[int, str | None] = {}
         """For a state in which the fight is over, the winner."""
-        self.start = self._number(() if world.fight else (StartFight(ready_to_fight(world)),))
+        self.start, self.first_round = self._here(() if world.fight else (StartFight(ready_to_fight(world)),))
 
-    def _number(self, queued: tuple[Action, ...]) -> int:
-        state = _State(self.world.changes(), queued)
-        number = self._numbers.setdefault(state, len(self._states))
-        if number == len(self._states):
-            fight = self.world.fight
-            self._states.append(state)
-            self.rounds.append(fight.round if fight else 0)
-            if fight and not queued and fight.is_over:
+    def allow(self, share: float) -> None:
+        self._most_states += int(share * MOST_STATES)
+        self._odds.budget += int(share * MOST_BRANCHES)
+
+    def _here(self, queued: tuple[Action, ...]) -> tuple[int, int]:
+        """The world's state, and its round."""
+        round, over = 0, False
+        if fight := self._world.fight:
+            round, over, fight.round = fight.round, fight.is_over, 0
+        state = _State(self._world.changes(), queued)
+        number = self._numbers.setdefault(state, len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+            if fight and over and not queued:
                 self.ends[number] = next(iter(fight.standing_sides), None)
-        return number
+        return number, round
 
-    def moves(self, number: int) -> list[tuple[int, float]]:
+    def moves(self, number: int, round: int) -> list[_Move]:
         """Raises `OverBudget`."""
-        if number not in self._moves:
-            world, (changes, queued) = self.world, self._states[number]
-            world.rollback()
-            world.apply(changes)
-            action = queued[0] if queued else self._tactics.next_action(world.get(world.game.fight, "fight"))
-            mark, moves = world.mark(), []
-            for outcome, chance in self._odds.outcomes(lambda play: action.rule(play) and None).items():
+        if known := self._moves.get((number, None)) or self._moves.get((number, round)):
+            return known
+        if len(self.states) > self._most_states:
+            raise OverBudget
+        world, (changes, queued) = self._world, self.states[number]
+        world.rollback()
+        world.apply(changes)
+        if world.fight:
+            world.fight.round = round
+        self._readings.clear()
+        action = queued[0] if queued else self._tactics.next_action(world.get(Fight, "fight"))
+        key = round if self._readings else None
+        if not (moves := self._moves.get((number, action), [])):
+            self._readings.clear()
+            outcomes = self._odds.outcomes(lambda play: action.rule(play) and None)
+            if self._readings:
+                key = round
+            else:
+                self._moves[number, action] = moves
+            mark = world.mark()
+            for outcome, chance in outcomes.items():
                 world.apply(outcome.changes)
-                moves.append((self._number(queued[1:] + outcome.queued), float(chance)))
+                state, then = self._here(queued[1:] + outcome.queued)
+                moves.append(_Move(state, then - round, float(chance)))
                 world.rollback(mark)
-            self._moves[number] = moves
-        return self._moves[number]
+        self._moves[number, key] = moves
+        return moves
 
 
 def solve(fight: AnyFight) -> Solution:
@@ -100,28 +150,27 @@ def solve(fight: AnyFight) -> Solution:
         raise RulewrightError("A tactic that chooses at random cannot be solved. Use `simulate`.")
     chain = _Chain(fight)
     wins: defaultdict[str | None, float] = defaultdict(float)
-    now, later = {chain.start: 1.0}, defaultdict[int, float](float)
-    round = max(1, chain.rounds[chain.start])
-    last, steps, unfinished = round + fight._rounds - 1, 0, 0.0
+    ahead = defaultdict[int, defaultdict[int, float]](lambda: defaultdict(float))
+    """By round, the chance of each state."""
+    ahead[chain.first_round][chain.start] = 1
+    last, unfinished = max(1, chain.first_round) + fight._rounds - 1, 0.0
+    steps = Counter[int]()
+    chain.allow(FIRST_ROUNDS_SHARE)
     try:
-        while sum(now.values()) + sum(later.values()) > SETTLED:
-            if not now:
-                round, steps, now, later = round + 1, 0, later, defaultdict(float)
-            if round > last or (steps := steps + 1) > MOST_STEPS_IN_A_ROUND:
-                unfinished, now = unfinished + sum(now.values()), {}
+        while sum(sum(each.values()) for each in ahead.values()) > SETTLED:
+            now = ahead.pop(round := min(ahead))
+            steps[round] += 1
+            if steps[round] == 1 and round == max(1, chain.first_round) + 1:
+                chain.allow(1 - FIRST_ROUNDS_SHARE)
+            if round > last or steps[round] > MOST_STEPS_IN_A_ROUND:
+                unfinished += sum(now.values())
                 continue
-            following = defaultdict[int, float](float)
             for state, chance in now.items():
-                for next_state, step in chain.moves(state) if chance > NEGLIGIBLE else ():
-                    if next_state in chain.ends:
-                        wins[chain.ends[next_state]] += chance * step
+                for move in chain.moves(state, round) if chance > NEGLIGIBLE else ():
+                    if move.state in chain.ends:
+                        wins[chain.ends[move.state]] += chance * move.chance
                     else:
-                        (later if chain.rounds[next_state] > round else following)[next_state] += (
-                            chance * step
-                        )
-                if len(following) + len(later) > MOST_AT_ONCE:
-                    raise OverBudget
-            now = following
+                        ahead[round + move.rounds_on][move.state] += chance * move.chance
     except OverBudget:
         if 1 - sum(wins.values()) - unfinished > TOLERABLE:
             raise RulewrightError(
@@ -129,4 +178,4 @@ def solve(fight: AnyFight) -> Solution:
             ) from None
     sides = [SolvedSide(name, wins[name], tactic.name) for name, tactic in fight._tactic_by_side.items()]
     unresolved = max(0.0, 1 - sum(wins.values()) - unfinished)
-    return Solution(sides, wins[None] + unfinished, unresolved, unfinished, fight._rounds, len(chain.rounds))
+    return Solution(sides, wins[None] + unfinished, unresolved, unfinished, fight._rounds, len(chain.states))

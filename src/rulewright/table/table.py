@@ -125,8 +125,11 @@ class Table(Campaign):
     def close(self) -> None:
         self.closed = True
         self.store.close()
+        self.tell({seat.id for seat in self.seats})
+
+    def tell(self, seats: set[str]) -> None:
         for listener in list(self.listeners):
-            listener({seat.id for seat in self.seats})
+            listener(seats)
 
     def execute(self, seat: Seat, command: commands.Command) -> dict[str, Any]:
         """Carry out a command, or raise a `Refusal` and change nothing."""
@@ -182,8 +185,7 @@ class Table(Campaign):
             self.forget_sights()
         self.world.commit()
         self.records.commit()
-        for listener in list(self.listeners):
-            listener(tx.told)
+        self.tell(tx.told)
 
     def _save(self, tx: Transaction) -> None:
         changes = self.world.changes()

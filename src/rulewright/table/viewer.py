@@ -159,7 +159,7 @@ class Viewer:
         return Snapshot.of(self.world)
 
     @cached_property
-    def _snapshot_before(self) -> Snapshot:
+    def snapshot_before(self) -> Snapshot:
         """Without open actions' changes, for running one of them again from the top."""
         world = self._campaign.world
         return Snapshot.of(world if self.is_gm else self._campaign.masked(world))
@@ -256,7 +256,7 @@ class Viewer:
 
         def forecast(index: int) -> Forecast | None:
             given = json.encode((*need.past, need.answered(index, by_hand=True)))
-            return self._forecast(OddsRequest(self._snapshot_before, run.action, run.extras, given))
+            return self._forecast(OddsRequest(self.snapshot_before, run.action, run.extras, given))
 
         return odds_views.for_options(list(map(forecast, range(len(need.options)))), self.world)
 

@@ -10,6 +10,7 @@ from shutil import rmtree
 
 from msgspec import json
 
+from rulewright import lab
 from rulewright.engine import Action, Character, Game, Scene, World
 from rulewright.engine.builder import random_picks
 from rulewright.engine.fields import reference_fields
@@ -17,6 +18,7 @@ from rulewright.engine.forecast import sampled
 from rulewright.engine.odds import Odds, OverBudget
 from rulewright.engine.sampling import fight_out
 from rulewright.engine.sheets import OF_THE_TABLE, read_character, write_character
+from rulewright.engine.stock_tactics import all_tactics
 from rulewright.table import commands
 from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Refusal
@@ -131,6 +133,19 @@ def check_play(
     table.close()
 
 
+def check_lab(game: Game) -> None:
+    """Tactics keep to the rules, and the sample duel comes out alike when solved and when simulated."""
+    for tactic in all_tactics(game):
+        lab.simulate(lab.matchup(game, tactics={1: tactic}), fights=1, seed=0)
+    duel = lab.matchup(game, scene=min(2, len(game.scenes)))
+    solved, sampled = lab.solve(duel), lab.simulate(duel, fights=SAMPLES, seed=0, workers=1)
+    for side, seen in zip(solved.sides, sampled.sides, strict=True):
+        allowed = DEVIATIONS * sqrt(side.win_rate * (1 - side.win_rate) / SAMPLES) + 3 / SAMPLES
+        assert abs(side.win_rate - seen.win_rate) <= allowed, (
+            f"The duel is solved as {side}, but plays as {seen}."
+        )
+
+
 def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 8) -> None:
     """Run the whole kit, with scratch files in `folder`. A failure is an AssertionError that says what broke.
 
@@ -148,6 +163,8 @@ def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 
             for with_map in False, True:
                 world = game.stage(scene, with_map=with_map)
                 fight_out(world, Random(0), {each.side: tactic for each in world.cast}, rounds=20)
+
+    check_lab(game)
 
     reached: set[type[Action]] = set()
     wanted = {*game.actions, *game.fight.actions}

@@ -9,7 +9,7 @@ from litestar.datastructures import State
 from litestar.exceptions import HTTPException, ValidationException
 
 from rulewright.table.refusals import Refusal
-from rulewright.web import api, pages, transfers
+from rulewright.web import api, lab_routes, pages, transfers
 from rulewright.web.guards import guarded
 from rulewright.web.site import Site
 
@@ -41,7 +41,7 @@ def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
 
 def create_app(site: Site) -> Any:
     app = Litestar(
-        [*api.ROUTES, *pages.ROUTES, *transfers.ROUTES],
+        [*api.ROUTES, *pages.ROUTES, *transfers.ROUTES, *lab_routes.ROUTES],
         state=State({"site": site}),
         exception_handlers={Exception: _refuse},
         openapi_config=None,

@@ -3,14 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
 from litestar.params import FromPath
 from msgspec import DecodeError, json
 
-from rulewright.table.forecasts import OddsRequest
 from rulewright.table.records import Seat
 from rulewright.table.refusals import NotYours, Refusal, TooFast
 from rulewright.table.table import Table
@@ -20,6 +19,7 @@ from rulewright.web.board import board, initials, shade
 from rulewright.web.rendering import Rendered, render
 from rulewright.web.screen import PageState, Screen
 from rulewright.web.site import Site
+from rulewright.web.workers import Pool
 
 logger = logging.getLogger(__name__)
 
@@ -29,22 +29,23 @@ SILENCE = 90
 MOST_LINKS = 30
 
 
-class Missing(NamedTuple):
-    odds: list[OddsRequest]
-    charts: list[tuple[str, bool]]
+Missing = dict[Pool[Any, Any], list[Any]]
+"""What a page asked each pool for, and had to be drawn without."""
 
 
 def render_page(site: Site, table: Table, seat: Seat, state: PageState) -> tuple[Rendered, Missing]:
-    if (state.page == "invite" and not seat.host) or (state.page == "prepare" and not table.may_rule(seat)):
+    if (state.page == "invite" and not seat.host) or (
+        state.page in ("prepare", "lab") and not table.may_rule(seat)
+    ):
         raise NotYours("That page is not for your seat.")
-    missing = Missing([], [])
-    viewer = Viewer(table, seat, site.workers.odds.look_up(missing.odds))
-    screen = Screen(table, viewer, state, site.workers.charts.look_up(missing.charts))
+    missing: Missing = {pool: [] for pool in site.workers.pools}
+    odds, charts, prospects = (pool.look_up(keys) for pool, keys in missing.items())
+    screen = Screen(table, Viewer(table, seat, odds), state, charts, prospects)
     return render_screen(screen, site), missing
 
 
 def render_screen(screen: Screen, site: Site | None) -> Rendered:
-    """Only the invite page needs the site."""
+    """Only the invite and lab pages need the site."""
     return render(
         screen.state.page, s=screen, v=screen.v, site=site, board=board, initials=initials, shade=shade
     )
@@ -60,7 +61,7 @@ class Link:
         self._received = self._answered = 0
         """How many states. The browser holds back regions that were drawn before its latest one."""
         self._stale = asyncio.Event()
-        self._fetching: asyncio.Future[Any] | None = None
+        self._fetching: dict[Pool[Any, Any], asyncio.Task[None]] = {}
 
     def hear(self, told: set[str]) -> None:
         if self._seat.id in told or self._seat.id not in self._table.records:
@@ -96,19 +97,19 @@ class Link:
             (_, regions), missing = render_page(self._site, self._table, self._seat, self._state)
             changed = {id: html for id, html in regions.items() if self._sent.get(id) != html}
             self._sent = regions
-            if any(missing) and not self._fetching:
-                workers = self._site.workers
-                self._fetching = asyncio.gather(
-                    workers.odds.fetch(missing.odds), workers.charts.fetch(missing.charts)
-                )
-                self._fetching.add_done_callback(self._fetched)
+            for pool, keys in missing.items():
+                if keys and pool not in self._fetching:
+                    self._fetching[pool] = asyncio.create_task(self._fetch(pool, keys))
             if changed or self._answered != self._received:
                 self._answered = self._received
                 await self._socket.send_json({"regions": changed, "states": self._answered})
 
-    def _fetched(self, _: object) -> None:
-        self._fetching = None
-        self._stale.set()
+    async def _fetch(self, pool: Pool[Any, Any], keys: list[Any]) -> None:
+        try:
+            await pool.fetch(keys)
+        finally:
+            del self._fetching[pool]
+            self._stale.set()
 
 
 def _count_in(site: Site, table: Table, seat: Seat, hear: Callable[[set[str]], None], by: int) -> None:
@@ -117,8 +118,7 @@ def _count_in(site: Site, table: Table, seat: Seat, hear: Callable[[set[str]], N
         table.listeners.append(hear)
     else:
         table.listeners.remove(hear)
-    for listener in table.listeners:
-        listener({table.host.id})
+    table.tell({table.host.id})
 
 
 @websocket("/t/{table_id:str}/{seat_id:str}/live")

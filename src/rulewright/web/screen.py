@@ -7,12 +7,15 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from rulewright.engine import Action, Character, Panel, Plan
+from rulewright.engine import Action, Character, Panel, Plan, Tactic
 from rulewright.engine.actions import actor_of, invalid
 from rulewright.engine.fields import Field, form, references
 from rulewright.engine.modifiers import Extra
+from rulewright.engine.stock_tactics import all_tactics
 from rulewright.files.house_rules import sample_rule
+from rulewright.lab import Simulation
 from rulewright.table import casting, corrections
+from rulewright.table.forecasts import Snapshot
 from rulewright.table.playing import may_cancel
 from rulewright.table.records import Dossier, Encounter, Knock
 from rulewright.table.refusals import Busy, Refusal
@@ -22,7 +25,7 @@ from rulewright.table.viewer import Viewer
 from rulewright.table.views import OddsView, OfferView, QuestionView
 from rulewright.web.charts import Chart
 
-Page = Literal["play", "cast", "sheet", "build", "journal", "odds", "prepare", "invite", "settings"]
+Page = Literal["play", "cast", "sheet", "build", "journal", "odds", "prepare", "lab", "invite", "settings"]
 PAGES: tuple[Page, ...] = get_args(Page)
 
 
@@ -44,6 +47,7 @@ class PageState(Struct):
     before: Annotated[int, Meta(ge=0, le=2**53)] = 0
     expressions: Annotated[str, Meta(max_length=8000)] = "2d6+1"
     at_least: bool = False
+    forecast: bool = False
 
 
 class Draft(NamedTuple):
@@ -63,8 +67,9 @@ class Screen:
         viewer: Viewer,
         state: PageState,
         charts: Callable[[tuple[str, bool]], Chart | None] = lambda _: None,
+        prospects: Callable[[Snapshot], Simulation | None] = lambda _: None,
     ) -> None:
-        self._table, self._charts = table, charts
+        self._table, self._charts, self._prospects = table, charts, prospects
         self.v, self.state = viewer, state
         self.table_id, self.settings, self.seats = table.id, table.settings, table.seats
         self.base = f"/t/{table.id}/{viewer.seat.id}"
@@ -254,6 +259,15 @@ class Screen:
 
     def chart(self) -> Chart | None:
         return self._charts((self.state.expressions, self.state.at_least))
+
+    def prospects(self) -> Simulation | None:
+        return (
+            self._prospects(self.v.snapshot_before) if self.v.may_rule and self._table.world.fight else None
+        )
+
+    @property
+    def lab_tactics(self) -> list[Tactic]:
+        return all_tactics(self.v.game)
 
     def encounters(self) -> list[Encounter]:
         return (

@@ -13,6 +13,7 @@ import ifaddr
 from rulewright.errors import RulewrightError
 from rulewright.table.folder import Folder
 from rulewright.table.refusals import TooFast
+from rulewright.web.benches import Benches
 from rulewright.web.workers import Workers
 
 LOOPBACK = "localhost", "127.0.0.1", "::1"
@@ -74,6 +75,7 @@ class Site:
         self.addresses: Callable[[], list[str]] = own_addresses
         self.listen_on_lan: Callable[[], Awaitable[None]] | None = None
         self.workers = Workers()
+        self.benches = Benches()
         self.online: Counter[tuple[str, str]] = Counter()
         self.seat_pace = Pace(burst=2000, per_second=200)
         self.knock_pace = Pace(burst=30, per_second=0.2)

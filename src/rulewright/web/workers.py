@@ -11,11 +11,19 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, Generic, TypeVar
 
 from rulewright.engine.forecast import Forecast
-from rulewright.table.forecasts import OddsRequest, work_out_all
+from rulewright.lab import Simulation
+from rulewright.table.forecasts import OddsRequest, Snapshot, work_out_all
 from rulewright.web.charts import Chart, chart_all
+from rulewright.web.prospects import prospects_of_all
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
+
+
+def yield_to_play() -> None:
+    """Lower this process's priority, on a system that has a way to."""
+    if hasattr(os, "nice"):
+        os.nice(10)
 
 
 def _serve_the_parent() -> None:
@@ -26,6 +34,7 @@ def _serve_the_parent() -> None:
             parent.join()
             os._exit(0)
 
+    yield_to_play()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
@@ -89,12 +98,14 @@ class Pool(Generic[K, V]):
 
 
 class Workers:
-    """Charts have a process of their own, so that a heavy expression never delays a button's odds."""
+    """Charts and forecasts each have a process of their own, so that they never delay a button's odds."""
 
     def __init__(self) -> None:
         self.odds: Pool[OddsRequest, Forecast] = Pool(work_out_all, min(4, os.cpu_count() or 1), 5000)
         self.charts: Pool[tuple[str, bool], Chart] = Pool(chart_all, 1, 100)
+        self.prospects: Pool[Snapshot, Simulation] = Pool(prospects_of_all, 1, 100)
+        self.pools: tuple[Pool[Any, Any], ...] = self.odds, self.charts, self.prospects
 
     def close(self) -> None:
-        self.odds.close()
-        self.charts.close()
+        for pool in self.pools:
+            pool.close()

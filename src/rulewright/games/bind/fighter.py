@@ -118,7 +118,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
 
     @property
     def constants(self) -> Constants:
-        return self.book.constants
+        return (self.world.content if self.world else BOOK).constants
 
     @property
     def combat(self) -> "Combat | None":
@@ -289,7 +289,8 @@ def company(who: Fighter) -> list[Fighter]:
 
 
 def foes(who: Fighter) -> list[Fighter]:
-    return [each for each in company(who) if each.side != who.side and not each.is_down]
+    present, side = combat.everyone if (combat := who.combat) else company(who), who.side
+    return [each for each in present if each.side != side and not each.is_down]
 
 
 def friends(who: Fighter) -> list[Fighter]:

@@ -49,7 +49,7 @@ class Combat(Fight, tag="combat", kw_only=True):
 
     @property
     def everyone(self) -> list[Fighter]:
-        return self.cast  # type: ignore[return-value]
+        return self.world.named(self.fighters)  # type: ignore[return-value]
 
     @property
     def runners(self) -> list[Fighter]:

@@ -2,7 +2,7 @@
 
 from rulewright.engine import Modifiers, Play, YesOrNo
 from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Terrain, distance, face, is_behind
-from rulewright.games.bind.fighter import Fighter, company, foes
+from rulewright.games.bind.fighter import Fighter, company, fighter, foes
 
 TERRAINS = (
     OPEN,
@@ -72,7 +72,10 @@ def usual_target(who: Fighter) -> Fighter | None:
     for each in standing:
         if each.id in who.holds or (each.id == who.foe and not who.holds and adjacent(who, each)):
             return each
-    return min(standing, key=lambda each: (distance(who, each), len(pressing(each))), default=None)
+    pressed = [
+        each.foe for each in (who, *company(who)) if each.foe and adjacent(each, fighter(who.world, each.foe))
+    ]
+    return min(standing, key=lambda each: (distance(who, each), pressed.count(each.id)), default=None)
 
 
 class TurnToFace(YesOrNo):

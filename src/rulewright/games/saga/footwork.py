@@ -1,5 +1,6 @@
 """Footwork, which opens each round."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from rulewright.engine import Action, Heading, Modifiers, Play, Square, World, total
@@ -40,7 +41,7 @@ class WhereToMove(Where, dict=True):
         return f"{self.who.name} is unengaged, and may move up to {self.who.constants.free_move} spaces."
 
     @cached_property
-    def way_round(self) -> dict[Square, int]:
+    def way_round(self) -> Mapping[Square, int]:
         ground = self.who.world.map
         return ground.costs_to([each.at for each in foes(self.who) if each.at]) if ground else {}
 

@@ -84,11 +84,11 @@ function toast(message) {
   toastTimer = setTimeout(() => (box.hidden = true), 9000);
 }
 
-async function post(path, body, timeout) {
+async function post(path, body, timeout, base = `/api/tables/${table}`) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), timeout);
   try {
-    const response = await fetch(`/api/tables/${table}/${path}`, { method: "POST", body, headers: { "X-Seat": seat }, signal: abort.signal });
+    const response = await fetch(`${base}/${path}`, { method: "POST", body, headers: { "X-Seat": seat }, signal: abort.signal });
     const reply = await response.json();
     toast(response.ok ? "" : reply.detail);
     return response.ok ? reply : null;
@@ -221,7 +221,23 @@ async function upload(input) {
   if (reply) run({ type: "backdrop", picture: reply.picture }, input);
 }
 
+// The lab's forms change nothing at the table, so they are not commands.
+async function ask(form) {
+  const reply = await post(form.dataset.post, JSON.stringify(collect(form)), FETCH_TIMEOUT, `/t/${table}/${seat}`).catch(() => toast("The lab could not be reached."));
+  if (reply && form.dataset.show) document.getElementById(form.dataset.show).scrollIntoView({ block: "nearest" });
+}
+
+// data-when="name a b" shows a part of a form only while the control of that name is a or b.
+function showWhatApplies() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    const [name, ...values] = part.dataset.when.split(" ");
+    part.hidden = !values.includes(part.closest("form").elements[name].value);
+  }
+}
+
 function listen() {
+  showWhatApplies();
+  document.addEventListener("change", showWhatApplies);
   const PRESSABLE = "button[data-command], [role=button][data-command], [data-set], [data-pick], [data-print]";
   document.addEventListener("click", (event) => {
     const target = event.target.closest(PRESSABLE);
@@ -238,6 +254,7 @@ function listen() {
     const form = event.target;
     if (form.hasAttribute("action")) return;
     event.preventDefault();
+    if (form.dataset.post) ask(form);
     if (form.dataset.command || event.submitter?.dataset.command) submit(form, event.submitter);
   });
   document.addEventListener("input", ({ target }) => {

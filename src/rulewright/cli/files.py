@@ -13,6 +13,9 @@ from rulewright.errors import RulewrightError
 if TYPE_CHECKING:
     from rulewright.engine import Character, Game, Plan
 
+MOST_COLUMNS = 14
+"""A list that needs more is printed as a paragraph for each entry."""
+
 Holds = Annotated[
     str, typer.Option(metavar="LIST", help="What a spreadsheet lists, if its columns do not say: stock, say.")
 ]
@@ -145,6 +148,13 @@ def add_commands(app: typer.Typer, book: "Game") -> None:
                 [f"The {name} list is in {out}."],
             )
         varied = [x for x in range(len(rows[0])) if not x or len({loosely(row[x]) for row in rows[1:]}) > 1]
+        if len(varied) > MOST_COLUMNS:
+            for title, *cells in rows[1:]:
+                given = (
+                    f"{head} {cell}" for head, cell in zip(rows[0][1:], cells, strict=True) if cell != ""
+                )
+                print(f"{title}: {'; '.join(given)}\n")
+            return None
         return print_table([str(rows[0][x]) for x in varied], ([row[x] for x in varied] for row in rows[1:]))
 
 

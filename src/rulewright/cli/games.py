@@ -141,5 +141,5 @@ def _worded(report: Mapping[str, Any], indent: str = "") -> list[str]:
             value = "yes" if value else "no"
         elif isinstance(value, list | tuple):
             value = ", ".join(map(str, value)) or "none"
-        lines.append(f"{indent + name.replace('_', ' '):<13}{value}")
+        lines.append(f"{indent + name.replace('_', ' '):<12} {value}")
     return lines

@@ -27,7 +27,7 @@ class Choice(Value):
     favour: int = 1
     """How much a random character likes to climb this ladder."""
     weights: Sequence[int] = ()
-    """How likely a random character is to take each option of this list; evenly if empty."""
+    """How likely a random character is to take each option. If empty, a list is even and a ladder climbed."""
 
     def rung(self, offset: int) -> Option | None:
         index = [option.value for option in self.options].index(self.value) + offset
@@ -99,7 +99,8 @@ def random_picks(game: "Game", rng: Random, switches: Mapping[str, str] = {}) ->
             picks |= stage.roll(Sample(World(game, switches=switches), rng))
             continue
         choices = [choice for stage in stages if not stage.roll for choice in stage.choices]
-        if unmade := [each for each in choices if each.style != "ladder" and each.key not in picks]:
+        drawn = [each for each in choices if each.style != "ladder" or each.weights]
+        if unmade := [each for each in drawn if each.key not in picks]:
             options, weights = unmade[0].options, unmade[0].weights
             open_to = [0 if each.barred else weights[n] if weights else 1 for n, each in enumerate(options)]
             picks[unmade[0].key] = rng.choices(options, open_to)[0].value

@@ -124,7 +124,7 @@ class Entities:
         return [*self._named[1]]
 
     def find(self, kind: type[E], id: str | None) -> E | None:
-        entity = self._by_id.get(id or "")
+        entity = self._by_id.get(id) if id else None
         return entity if isinstance(entity, kind) else None
 
     def all(self, kind: type[E]) -> list[E]:

@@ -1,7 +1,7 @@
 """The map: a square grid on which a diagonal counts as one. Without a map, everyone stands on a line."""
 
 import heapq
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -62,40 +62,69 @@ def between(start: Square, end: Square) -> list[Square]:
     return list(zip(along[0], along[1], strict=True))
 
 
-class _Ground(dict[Square, list[tuple[Square, int]]]):
-    """The steps from each square, worked out when first wanted."""
+class _Ways:
+    """The steps that one layout allows. Odds rerun a move for every branch, so searches are remembered."""
 
     def __init__(self, rows: tuple[str, ...], terrains: tuple[Terrain, ...]) -> None:
-        costs = {each.code: each.cost for each in terrains}
+        by_code = {each.code: each for each in terrains}
         self._costs = {
-            (x, y): costs.get(code, OPEN.cost) for y, row in enumerate(rows) for x, code in enumerate(row)
+            (x, y): cost
+            for y, row in enumerate(rows)
+            for x, code in enumerate(row)
+            if (cost := by_code.get(code, OPEN).cost) is not None
         }
+        self._steps: dict[Square, list[tuple[Square, int]]] = {}
 
-    def __missing__(self, square: Square) -> list[tuple[Square, int]]:
-        """Nobody squeezes between two walls that meet at a corner."""
-        cost_of, steps = self._costs.get, []
-        for across, down in DIRECTIONS:
-            to = square[0] + across, square[1] + down
-            corners = cost_of((to[0], square[1])), cost_of((square[0], to[1]))
-            if (cost := cost_of(to)) is not None and not (across and down and corners == (None, None)):
-                steps.append((to, cost))
-        return self.setdefault(square, steps)
-
-
-_ground = lru_cache(maxsize=32)(_Ground)
+    def __getitem__(self, square: Square) -> list[tuple[Square, int]]:
+        if square not in self._steps:
+            (x, y), costs = square, self._costs
+            self._steps[square] = [
+                (to, costs[to])
+                for to in (shifted(square, each) for each in DIRECTIONS)
+                if to in costs and ((to[0], y) in costs or (x, to[1]) in costs)
+            ]
+        return self._steps[square]
 
 
-@lru_cache(maxsize=256)
-def _costs_to(
-    rows: tuple[str, ...], terrains: tuple[Terrain, ...], goals: tuple[Square, ...]
-) -> dict[Square, int]:
-    ground, costs = _ground(rows, terrains), dict[Square, int]()
+_ways_over = lru_cache(maxsize=8)(_Ways)
+
+
+@lru_cache(maxsize=64)
+def _search(
+    ways: _Ways,
+    start: Square,
+    allowance: int,
+    avoid: frozenset[Square],
+    foes: frozenset[Square],
+    aloft: bool,
+    past_foe: int | None,
+) -> Mapping[Square, Route]:
+    found: dict[Square, Route] = {}
+    frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, start, ())]
+    while frontier:
+        cost, diagonals, square, squares = heapq.heappop(frontier)
+        if square in found:
+            continue
+        found[square] = Route(cost, squares)
+        for to, price in ways[square]:
+            if to in found or to in avoid or (to in foes and not past_foe):
+                continue
+            spent = cost + (1 if aloft else max(price, past_foe or 0) if to in foes else price)
+            if spent <= allowance:
+                slant = diagonals + (to[0] != square[0] and to[1] != square[1])
+                heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
+    return found
+
+
+@lru_cache(maxsize=16)
+def _costs_to(ways: _Ways, goals: tuple[Square, ...]) -> Mapping[Square, int]:
+    costs: dict[Square, int] = {}
     frontier = sorted((0, goal) for goal in goals)
     while frontier:
         cost, square = heapq.heappop(frontier)
         if square not in costs:
             costs[square] = cost
-            for to, price in ground[square]:
+            for to, price in ways[square]:
                 if to not in costs:
                     heapq.heappush(frontier, (cost + price, to))
     return costs
@@ -127,12 +156,12 @@ class Map(Piece, kw_only=True, tag="map"):
         return self.terrain(square).cost is not None and square not in self.occupants()
 
     @property
-    def _ground(self) -> "_Ground":
-        return _ground(self.rows, tuple(self.world.game.terrains))
+    def _ways(self) -> "_Ways":
+        return _ways_over(self.rows, tuple(self.world.game.terrains))
 
-    def steps_from(self, square: Square) -> Sequence[tuple[Square, int]]:
-        """Each neighbour and its cost."""
-        return self._ground[square]
+    def steps_from(self, square: Square) -> Iterator[tuple[Square, int]]:
+        """Each neighbour and its cost. Nobody squeezes between two walls that meet at a corner."""
+        return iter(self._ways[square])
 
     def routes(
         self,
@@ -148,27 +177,14 @@ class Map(Piece, kw_only=True, tag="map"):
         `past_foe` is the cost of a foe's square, in a game that lets one through.
         """
         assert mover.at is not None
-        occupants, ground = self.occupants(), self._ground
-        found: dict[Square, Route] = {}
-        frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, mover.at, ())]
-        while frontier:
-            cost, diagonals, square, squares = heapq.heappop(frontier)
-            if square in found:
-                continue
-            found[square] = Route(cost, squares)
-            for to, price in ground[square]:
-                foe = to in occupants and occupants[to].side != mover.side and not aloft
-                if foe and past_foe:
-                    foe, price = False, max(price, past_foe)
-                spent = cost + (1 if aloft else price)
-                if spent <= allowance and to not in found and to not in avoid and not foe:
-                    slant = diagonals + (to[0] != square[0] and to[1] != square[1])
-                    heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
+        occupants = self.occupants()
+        foes = frozenset(at for at, each in occupants.items() if each.side != mover.side and not aloft)
+        found = _search(self._ways, mover.at, allowance, frozenset(avoid), foes, aloft, past_foe)
         return {to: route for to, route in found.items() if to != mover.at and to not in occupants}
 
-    def costs_to(self, goals: Sequence[Square]) -> Mapping[Square, int]:
+    def costs_to(self, goals: Sequence[Square]) -> dict[Square, int]:
         """From every square, the cost of the way round the walls to the nearest goal."""
-        return _costs_to(self.rows, tuple(self.world.game.terrains), tuple(goals))
+        return dict(_costs_to(self._ways, tuple(goals)))
 
     def in_sight(self, start: Square, end: Square) -> bool:
         return not any(self.terrain(square).opaque for square in between(start, end))

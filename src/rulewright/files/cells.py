@@ -78,7 +78,7 @@ def value_of(text: str, kinds: Kinds) -> Any:
             case inspect.TupleType() if len(parts := _parts(text)) == len(kind.item_types):
                 return list(map(value_of, parts, map(alternatives, kind.item_types)))
             case inspect.LiteralType():
-                return next((each for each in kind.values if loosely(each) == loosely(text)), text)
+                return next((each for each in kind.values if loosely(each) == loosely(_text(text))), text)
     return _text(text)
 
 

@@ -57,7 +57,7 @@ def _varied(action: Action, viewer: Viewer, rng: Random) -> Action:
                 tuple(each for each in values if rng.random() < 0.7) if several else rng.choice(values)
             )
     varied = fitted(action, viewer.world, **wanted)
-    return action if invalid(varied, viewer.world) else varied
+    return action if invalid(varied, viewer.world) or viewer.is_held_up(varied) else varied
 
 
 def next_command(

@@ -23,6 +23,7 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/dice.py
 	$(BIN)/python benchmarks/lab.py
+	$(BIN)/python benchmarks/table.py
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -55,7 +55,7 @@ class Client:
             method,
             self.base + path,
             headers=self.headers | (headers or {}),
-            timeout=30,
+            timeout=60,
             verify=False,
             trust_env=False,
             **options,

@@ -32,7 +32,7 @@ def test_a_gm_asks_the_lab_while_play_goes_on(device, tmp_path, phone):
         ask(gm, "simulate", "of fights go to Foes", "encounter")
         shows(gm, "Ogre 2", "#findings")
 
-        gm.get_by_label("Fight", exact=False).first.select_option("sides")
+        gm.locator("[name=fight]").select_option("sides")
         gm.locator("[name=second]").fill("gobblin")
         ask_for = gm.get_by_label("Question")
         tap(gm, "Find out")

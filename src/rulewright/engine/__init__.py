@@ -1,25 +1,39 @@
 """What rules are written against, and the three drivers that run them: live, odds and sampling."""
 
-from rulewright.engine.actions import Act, Action, Options, by_name, fitted
-from rulewright.engine.builder import Budget, Choice, Picks, Plan, Stage, picked
+from rulewright.engine import grid
+from rulewright.engine.actions import Act, Action, Deed, Options, by_name, fitted
+from rulewright.engine.builder import Budget, Choice, Menus, Picks, Plan, Stage, picked
 from rulewright.engine.claims import Claim
 from rulewright.engine.content import Content
 from rulewright.engine.entities import Ref, Value
 from rulewright.engine.events import Event, Heading, Tally, Told, tally
+from rulewright.engine.expressions import possible, roll_expression
 from rulewright.engine.fields import Option, titled
-from rulewright.engine.fight import Fight, ready_to_fight, start_fight, without
+from rulewright.engine.fight import DuringFight, Fight, StartFight, ready_to_fight, start_fight, without
 from rulewright.engine.game import Game, Reach, Scene, Switch, Turn
 from rulewright.engine.modifiers import Modifiers, negated, total
 from rulewright.engine.odds import chances
 from rulewright.engine.panels import Figure, Figures, Offers, Panel, Row, Rows, Text, derived
-from rulewright.engine.plain import Listed, Problem
-from rulewright.engine.play import FAILURE, SUCCESS, TIE, Play, Result, Verdict, pure, step
+from rulewright.engine.plain import Listed, Problem, advice, loosely
+from rulewright.engine.play import (
+    FAILURE,
+    SUCCESS,
+    TIE,
+    Play,
+    Result,
+    RuleFault,
+    Verdict,
+    pure,
+    replaceable,
+    step,
+)
 from rulewright.engine.questions import Question, YesOrNo
 from rulewright.engine.quick import QuickCheck
 from rulewright.engine.readings import FACES, Hits, Reading
+from rulewright.engine.registry import load_game
 from rulewright.engine.tactics import Tactic
 from rulewright.engine.timers import Timed, ticked
-from rulewright.engine.turns import EndTurn, InTurns, out_of_turn
+from rulewright.engine.turns import EndTurn, InTurns, end_turn, out_of_turn
 from rulewright.engine.world import (
     Character,
     Count,
@@ -47,7 +61,9 @@ __all__ = [
     "Claim",
     "Content",
     "Count",
+    "Deed",
     "DiceText",
+    "DuringFight",
     "EndTurn",
     "Event",
     "Fight",
@@ -59,6 +75,7 @@ __all__ = [
     "Hits",
     "InTurns",
     "Listed",
+    "Menus",
     "Modifiers",
     "Name",
     "Offers",
@@ -80,9 +97,11 @@ __all__ = [
     "Result",
     "Row",
     "Rows",
+    "RuleFault",
     "Scene",
     "Square",
     "Stage",
+    "StartFight",
     "Switch",
     "Tactic",
     "Tally",
@@ -95,15 +114,23 @@ __all__ = [
     "Words",
     "World",
     "YesOrNo",
+    "advice",
     "by_name",
     "chances",
     "derived",
+    "end_turn",
     "fitted",
+    "grid",
+    "load_game",
+    "loosely",
     "negated",
     "out_of_turn",
     "picked",
+    "possible",
     "pure",
     "ready_to_fight",
+    "replaceable",
+    "roll_expression",
     "start_fight",
     "step",
     "tally",

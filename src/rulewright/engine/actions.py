@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -81,6 +81,22 @@ class Act(Action):
 
 
 A = TypeVar("A", bound=Action)
+C = TypeVar("C", bound=Character)
+
+
+class Deed(Act, Generic[C]):
+    """An act that needs its actor standing. Subclass `Deed[YourCharacter]`, and `who` has that type."""
+
+    def who(self, world: World) -> C:
+        return world.character(self.actor)  # type: ignore[return-value]
+
+    def barred(self, world: World) -> str | None:
+        who = self.who(world)
+        return f"{who.name} is down." if who.is_down else self.forbidden(who)
+
+    def forbidden(self, who: C) -> str | None:
+        """The action's own conditions."""
+        return None
 
 
 def by_name(characters: Iterable[Character]) -> list[Option]:

@@ -81,7 +81,7 @@ def sampled(
     play, mark = _Onward(world, extras, given), world.mark()
     seen: Counter[Outcome] = Counter()
     for _ in range(samples):
-        play.queued = []
+        play.queued, play._throws = [], 0
         seen[Outcome(action.rule(play), world.changes(mark), tuple(play.queued))] += 1
         world.rollback(mark)
     return {outcome: Fraction(count, samples) for outcome, count in seen.items()}

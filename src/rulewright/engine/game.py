@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, reduce
+from inspect import signature
 from operator import or_
 from typing import Any, SupportsIndex
 
@@ -16,11 +17,13 @@ from rulewright.engine.entities import Entity, Value
 from rulewright.engine.fight import FIGHT_ACTIONS, Fight
 from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Map, Terrain
 from rulewright.engine.panels import Panel
-from rulewright.engine.plain import Problems
+from rulewright.engine.plain import Problems, advice
+from rulewright.engine.play import RuleFault
 from rulewright.engine.quick import QuickCheck
 from rulewright.engine.registry import game_ids, load_game
 from rulewright.engine.sheets import LIKE, read_character, stock_name
 from rulewright.engine.tactics import Tactic
+from rulewright.engine.turns import InTurns
 from rulewright.engine.world import Character, Square, World
 from rulewright.errors import RulewrightError
 
@@ -69,7 +72,7 @@ def _rebuilt(declared: dict[str, Any], packs: Sequence[str]) -> "Game":
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """Register one under the `rulewright.games` entry points. A variant is `replace(GAME, ...)`."""
+    """Register one under the `rulewright.games` entry points."""
 
     id: str
     name: str
@@ -84,7 +87,7 @@ class Game:
     switches: Sequence[Switch] = ()
 
     character: type[Character]
-    fight: type[Fight]
+    fight: type[Fight] = InTurns
     entities: Sequence[type[Entity]] = ()
     actions: Sequence[type[Action]]
     """What a seat may ask for."""
@@ -110,6 +113,45 @@ class Game:
 
     unit: str = "square"
     terrains: Sequence[Terrain] = field(default=(OPEN, WALL, DIFFICULT))
+
+    replaceable: Sequence[Callable[..., Any]] = ()
+    """The rules that a variant may replace."""
+    replacements: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    variant_of: tuple[str, ...] = ()
+    """The games whose files it also reads."""
+
+    def __post_init__(self) -> None:
+        pieces: Sequence[type[Entity]] = [self.character, self.fight, Map, *self.entities]
+        for kinds in pieces, (*self.commands, *self.all_steps):
+            tags: dict[object, type] = {}
+            for kind in kinds:
+                tag = kind.__struct_config__.tag
+                if tag is None or tags.setdefault(tag, kind) is not kind:
+                    raise RuleFault(
+                        f"{kind.__name__} needs a tag of its own, to be stored by: "
+                        f'`class {kind.__name__}(..., tag="{kind.__name__.lower()}")`.'
+                    )
+        if required := [each.name for each in msgspec.structs.fields(self.character) if each.required]:
+            raise RuleFault(
+                f"Give {self.character.__name__}.{required[0]} a default, for sheets that leave it out."
+            )
+        if not (self.tactics and self.scenes):
+            raise RuleFault("A game needs at least one tactic and one scene.")
+
+    def variant(self, id: str, name: str, *rules: Callable[..., Any]) -> "Game":
+        """Another game, in which each of these functions takes the place of the rule of the same name."""
+        known = {each.__name__: each for each in self.replaceable}
+        for rule in rules:
+            if not (original := known.get(rule.__name__)):
+                raise RuleFault(
+                    f"{self.name} has no rule {rule.__name__!r} to replace. {advice(rule.__name__, known)}"
+                )
+            if list(signature(rule).parameters) != (wanted := list(signature(original).parameters)):
+                raise RuleFault(f"{rule.__name__} must take: {', '.join(wanted)}.")
+        replacements = {**self.replacements, **{each.__name__: each for each in rules}}
+        return replace(
+            self, id=id, name=name, replacements=replacements, variant_of=(self.id, *self.variant_of)
+        )
 
     @property
     def data_version(self) -> int:

@@ -11,7 +11,7 @@ from rulewright.engine.actions import Action
 from rulewright.engine.entities import Value
 from rulewright.engine.events import Event, Tally
 from rulewright.engine.modifiers import Extra
-from rulewright.engine.play import Play, RuleFault
+from rulewright.engine.play import ENDLESS, MOST_THROWS, Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading, Total
 from rulewright.engine.tape import Answered, Entry, Key, Tape, Thrown, question_key, roll_key
@@ -117,10 +117,13 @@ class Live(Play):
         return tuple(self.entries.values())
 
     def _claim(self, key: Key) -> Entry | None:
+        if len(self.used) > MOST_THROWS:
+            raise RuleFault(ENDLESS)
         if key in self.used:
             raise RuleFault(
                 f"{key.why!r} comes up twice in one action for the same characters. Pass `repeat=` to "
-                "`roll`, give the question an `about`, or queue the second with `then`."
+                "`roll`, give the question an `about`, or queue the second with `then`. To roll again until "
+                "something is decided, use `play.until` in place of a loop."
             )
         return self.entries.get(key)
 

@@ -43,7 +43,7 @@ class _Fork:
 
 
 _remembered: dict[object, tuple[object, Sequence[tuple[Any, Fraction]]]] = {}
-"""The branches of `pure` rules. Each entry holds its content, so that the id in its key is never reused."""
+"""The branches of `pure` rules. Each entry holds its game, so that the id in its key is never reused."""
 
 
 class Odds(Play):
@@ -187,17 +187,17 @@ class Odds(Play):
             return rule(self, *args, **named)
 
         def fork() -> _Fork:
-            given, content = (*args, *named.values()), self.world.content
+            given, game = (*args, *named.values()), self.world.game
             self.involved |= dict.fromkeys(each.id for each in given if isinstance(each, Character))
             values = tuple(None if isinstance(each, Character) else each for each in given)
-            key = rule, id(content), tuple(self.world.switches.values()), values, tuple(named)
+            key = rule, id(game), tuple(self.world.switches.values()), values, tuple(named)
             if key not in _remembered:
                 outcomes = self._explore(lambda: rule(self, *args, **named))
                 if any(outcome.changes or outcome.queued for outcome in outcomes):
                     raise RuleFault("A `pure` rule changed an entity. Make it a `step`.")
                 if len(_remembered) >= MOST_REMEMBERED:
                     _remembered.clear()
-                _remembered[key] = content, [(each.result, chance) for each, chance in outcomes.items()]
+                _remembered[key] = game, [(each.result, chance) for each, chance in outcomes.items()]
             return _Fork(_remembered[key][1], 1)
 
         return self._branch(fork)  # type: ignore[no-any-return]

@@ -20,6 +20,12 @@ U = TypeVar("U")
 P = ParamSpec("P")
 
 MOST_ATTEMPTS = 1000
+MOST_THROWS = 20_000
+"""In one action."""
+ENDLESS = (
+    "A rule goes round for ever. To roll again until something is decided, use `play.until`; "
+    "for anything longer, keep the state in an entity and queue the next step with `play.then`."
+)
 
 
 class RuleFault(Exception):
@@ -169,6 +175,18 @@ class Play:
 
     def _pure(self, rule: Callable[..., T], *args: Any, **named: Any) -> T:
         return rule(self, *args, **named)
+
+
+def replaceable(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, P], T]:
+    """Let a variant put a function of its own in this rule's place. List it in `Game.replaceable`."""
+    name = rule.__name__
+
+    @wraps(rule)
+    def in_force(play: Play, /, *args: P.args, **named: P.kwargs) -> T:
+        found: Callable[Concatenate[Play, P], T] = play.world.game.replacements.get(name, rule)
+        return found(play, *args, **named)
+
+    return in_force
 
 
 def step(rule: Callable[Concatenate[Play, P], T]) -> Callable[Concatenate[Play, P], T]:

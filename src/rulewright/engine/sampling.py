@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rulewright.engine.actions import Action
 from rulewright.engine.fight import StartFight, ready_to_fight
 from rulewright.engine.modifiers import Extra
-from rulewright.engine.play import Play, RuleFault
+from rulewright.engine.play import ENDLESS, MOST_THROWS, Play, RuleFault
 from rulewright.engine.questions import Question
 from rulewright.engine.readings import Reading
 from rulewright.engine.tactics import Tactic, Tactics
@@ -31,7 +31,7 @@ class Sample(Play):
         self, world: World, rng: Random, extras: Sequence[Extra] = (), tactics: Mapping[str, Tactic] = {}
     ) -> None:
         super().__init__(world, extras)
-        self._random = rng.random
+        self._random, self._throws = rng.random, 0
         self.tactics = Tactics(
             world.game.tactic(), {side: each.for_fight(rng) for side, each in tactics.items()}
         )
@@ -46,7 +46,9 @@ class Sample(Play):
         repeat: int,
         read: Reading[Any],
     ) -> Any:
-        random = self._random
+        random, self._throws = self._random, self._throws + 1
+        if self._throws > MOST_THROWS:
+            raise RuleFault(ENDLESS)
         return read.read([int(random() * sides) + 1 for _ in range(count)])
 
     def ask(self, question: Question[T]) -> T:
@@ -57,6 +59,7 @@ class Sample(Play):
 
     def run(self, action: Action) -> None:
         """Run an action and its consequences."""
+        self._throws = 0
         action.rule(self)
         for _ in range(MOST_CONSEQUENCES):
             if not self.queued:

@@ -17,6 +17,12 @@ def out_of_turn(world: World, actor: str) -> str | None:
     return None
 
 
+def end_turn(who: Character) -> None:
+    """If it is theirs. The fight moves on once the action is over."""
+    if (fight := who.world.find(InTurns, "fight")) and fight.turn == who.id:
+        fight.done = True
+
+
 class EndTurn(Act, tag="end-turn"):
     group, main = "Turn", True
 
@@ -28,7 +34,7 @@ class EndTurn(Act, tag="end-turn"):
         return None if mine else f"It is not {world.character(self.actor).name}’s turn."
 
     def rule(self, play: Play) -> None:
-        play.world.get(InTurns, "fight").done = True
+        end_turn(play.world.character(self.actor))
 
 
 class CloseTurn(Action, tag="close-turn"):

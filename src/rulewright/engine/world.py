@@ -78,7 +78,27 @@ class Character(Piece, kw_only=True):
 
     @property
     def is_hurt(self) -> bool:
-        raise NotImplementedError
+        """By default, by the first gauge."""
+        return any(
+            each.value != (0 if each.rises else each.maximum or each.value) for each in self.gauges()[:1]
+        )
+
+    @property
+    def is_fighting(self) -> bool:
+        return bool((fight := self.world.fight) and self.id in fight.fighters)
+
+    def company(self) -> list[Self]:
+        """The others in their fight, or outside one, everybody else in view."""
+        if (fight := self.world.fight) and self.id in fight.fighters:
+            return [each for each in fight.cast if each is not self]  # type: ignore[misc]
+        return [each for each in self.world.cast if each is not self and not each.hidden]  # type: ignore[misc]
+
+    def foes(self) -> list[Self]:
+        """Those of the company who are standing, on another side."""
+        return [each for each in self.company() if each.side != self.side and not each.is_down]
+
+    def friends(self) -> list[Self]:
+        return [each for each in self.company() if each.side == self.side and not each.is_down]
 
     def gauges(self) -> Sequence[Gauge]:
         """The first is the one that measures health."""
@@ -101,11 +121,20 @@ class Character(Piece, kw_only=True):
         """The GM has set some values by hand. End whatever they now rule out."""
 
     def outline(self) -> Self:
-        """A stand-in made of what is overt. Override it to keep `is_hurt` and `is_down` true."""
+        """A stand-in made of what is overt, and as hurt or down. Override it if a gauge cannot say so."""
         shown = (*Character.__struct_fields__, *self.overt)
         fields: dict[str, Any] = {field: getattr(self, field) for field in shown}
-        fields["concealed"] = True
-        return type(self)(**fields)
+        outline = type(self)(**{**fields, "concealed": True})
+        if type(self).outline is Character.outline:
+            self._match_health(World(self.world.game, switches=self.world.switches).add(outline))
+        return copy(outline)
+
+    def _match_health(self, outline: Self) -> None:
+        for gauge in outline.gauges()[:1]:
+            if gauge.field and gauge.maximum is not None:
+                whole, spent = (0, gauge.maximum) if gauge.rises else (gauge.maximum, 0)
+                hurt = whole + (1 if gauge.rises else -1)
+                setattr(outline, gauge.field, spent if self.is_down else hurt if self.is_hurt else whole)
 
 
 def id_of(who: Character | Player | None) -> str | None:

@@ -262,7 +262,7 @@ def rules_for(plain: Mapping[str, Any], rules: HouseRules | None) -> HouseRules:
     if written > FORMAT:
         refuse(f"It is {written}, from a newer Rulewright. Upgrade to read it.", "format")
     id = plain.get("game", rules and rules.book.id)
-    if rules and loosely(id) == loosely(rules.book.id):
+    if rules and loosely(id) in map(loosely, (rules.book.id, *rules.book.variant_of)):
         return rules
     if id is None:
         refuse(f'Say which game it is for, at the top: game = "ID". Choose from: {", ".join(game_ids())}.')

@@ -12,7 +12,7 @@ from rulewright.lab.mustering import as_matchup
 from rulewright.lab.running import MOST_FIGHTS, Job, Progress, Runner
 from rulewright.lab.statistics import Interval
 from rulewright.lab.tallying import SHARES, Tally, generator
-from rulewright.lab.watching import Narrator, Watcher
+from rulewright.lab.watching import Narrator, Watcher, no_other_chance
 
 USUAL_FIGHTS = 2000
 FIRST_LOOK = 200
@@ -72,7 +72,8 @@ def open_actions(fight: Matchup, seed: int) -> list[tuple[str, str]]:
     found: dict[tuple[str, str], None] = {}
     for number in range(FIGHTS_WATCHED):
         watcher = Watcher(fight, generator(seed, number))
-        watcher.play()
+        with no_other_chance():
+            watcher.play()
         found |= watcher.open
     return list(found)
 

@@ -100,10 +100,13 @@ class Folder:
 
     def new_owner_key(self) -> str:
         token = new_token()
-        self._db.execute("INSERT INTO owner VALUES (?)", (fingerprint(token),))
-        self._db.execute(
-            "DELETE FROM owner WHERE rowid <= (SELECT max(rowid) FROM owner) - ?", (MOST_OWNER_KEYS,)
-        )
+        try:
+            self._db.execute("INSERT INTO owner VALUES (?)", (fingerprint(token),))
+            self._db.execute(
+                "DELETE FROM owner WHERE rowid <= (SELECT max(rowid) FROM owner) - ?", (MOST_OWNER_KEYS,)
+            )
+        except sqlite3.OperationalError as error:
+            raise Unsaved(f"This browser could not be remembered ({error}). Check the disk.") from error
         return token
 
     def is_owner(self, token: str) -> bool:

@@ -12,6 +12,7 @@ from rulewright.engine.entities import Entity
 from rulewright.engine.fields import references
 from rulewright.engine.fight import next_step
 from rulewright.engine.live import DiceNeed, Live, Need, Waiting
+from rulewright.engine.play import RuleFault
 from rulewright.engine.tape import Answered, Key, Thrown
 from rulewright.errors import RulewrightError
 from rulewright.table.campaign import Campaign, Progress, Wait
@@ -80,8 +81,9 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
         if isinstance(error, RulewrightError):
             raise
         logger.exception("A rule of %s failed", campaign.game.name)
+        advice = f" For its author: {error}" * isinstance(error, RuleFault)
         raise RuleFailed(
-            f"A fault in the rules of {campaign.game.name} stopped that. Nothing was changed."
+            f"A fault in the rules of {campaign.game.name} stopped that. Nothing was changed.{advice}"
         ) from error
 
     changes = world.changes(mark)

@@ -17,8 +17,11 @@ from rulewright.engine.fields import reference_fields
 from rulewright.engine.forecast import sampled
 from rulewright.engine.odds import Odds, OverBudget
 from rulewright.engine.sampling import fight_out
-from rulewright.engine.sheets import OF_THE_TABLE, read_character, write_character
+from rulewright.engine.sheets import LIKE, OF_THE_TABLE, read_character, write_character
 from rulewright.engine.stock_tactics import all_tactics
+from rulewright.errors import RulewrightError
+from rulewright.files.documents import Keepsakes, Muster
+from rulewright.lab.watching import no_other_chance
 from rulewright.table import commands
 from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Refusal
@@ -26,6 +29,7 @@ from rulewright.table.table import HANDLERS, Table
 from rulewright.table.viewer import Viewer
 from rulewright.testing.random_play import next_command, reopened, scene_table
 from rulewright.testing.secrets import check_gm_secrets, check_sealed_choices
+from rulewright.testing.watchdog import watchdog
 
 SAMPLES = 400
 DEVIATIONS = 5
@@ -115,7 +119,8 @@ def check_play(
         seat, command, action = next_command(table, rng, reached)
         if action and not action.bulk and (type(action) not in reached or step % 10 == 0):
             check_odds(table.world.copy(), action)
-        table.execute(seat, command)
+        with no_other_chance():
+            table.execute(seat, command)
         if action:
             reached.add(type(action))
         check_reload(table, folder / "reloaded")
@@ -127,6 +132,12 @@ def check_play(
 
     for character in table.world.cast:
         check_sheet(game, character)
+        outline = table.world.copy().character(character.id).outline()
+        World(game, [outline], table.world.switches)
+        assert not game.has_gm or (outline.is_down, outline.is_down or outline.is_hurt) == (
+            character.is_down,
+            character.is_down or character.is_hurt,
+        ), f"When concealed, {character.name} looks better or worse than they are. Override `outline`."
     while table.store.last_move():
         table.execute(table.host, commands.Undo())
     assert Snapshot.of(table.world) == start, "Undoing everything did not restore the start."
@@ -138,7 +149,11 @@ def check_lab(game: Game) -> None:
     for tactic in all_tactics(game):
         lab.simulate(lab.matchup(game, tactics={1: tactic}), fights=1, seed=0)
     duel = lab.matchup(game, scene=min(2, len(game.scenes)))
-    solved, sampled = lab.solve(duel), lab.simulate(duel, fights=SAMPLES, seed=0, workers=1)
+    try:
+        solved = lab.solve(duel)
+    except RulewrightError as error:
+        raise AssertionError("The second scene is the sample duel. Make it small enough to solve.") from error
+    sampled = lab.simulate(duel, fights=SAMPLES, seed=0, workers=1)
     for side, seen in zip(solved.sides, sampled.sides, strict=True):
         allowed = DEVIATIONS * sqrt(side.win_rate * (1 - side.win_rate) / SAMPLES) + 3 / SAMPLES
         assert abs(side.win_rate - seen.win_rate) <= allowed, (
@@ -146,12 +161,31 @@ def check_lab(game: Game) -> None:
         )
 
 
-def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 8) -> None:
-    """Run the whole kit, with scratch files in `folder`. A failure is an AssertionError that says what broke.
+def check_game(
+    game: Game, folder: Path, *, steps: int = 60, most_passes: int = 8, patience: float = 120
+) -> None:
+    """Run the whole kit, with scratch files in `folder`. It raises an error that says what broke.
 
     Each scene is played with a map and without. That is repeated with new seeds, up to `most_passes`
-    times, until every kind of action has been taken.
+    times, until every kind of action has been taken. A function of the game's that has not returned
+    after `patience` seconds counts as endless.
     """
+    with watchdog(game, patience):
+        with no_other_chance():
+            _check_the_basics(game)
+        _check_every_action(game, folder, steps, most_passes)
+        check_lab(game)
+
+
+def _check_the_basics(game: Game) -> None:
+    reserved = {*game.character.__struct_fields__} & {
+        LIKE,
+        *Keepsakes.__struct_fields__,
+        *Muster.__struct_fields__,
+    }
+    assert not reserved, (
+        f"Files use the field {min(reserved)!r} for their own ends. Call yours something else."
+    )
     for seed in range(20):
         plan = game.plan(random_picks(game, Random(seed)))
         assert not plan.problems, f"A random character is not a legal one: {plan.problems}"
@@ -164,8 +198,8 @@ def check_game(game: Game, folder: Path, *, steps: int = 60, most_passes: int = 
                 world = game.stage(scene, with_map=with_map)
                 fight_out(world, Random(0), {each.side: tactic for each in world.cast}, rounds=20)
 
-    check_lab(game)
 
+def _check_every_action(game: Game, folder: Path, steps: int, most_passes: int) -> None:
     reached: set[type[Action]] = set()
     wanted = {*game.actions, *game.fight.actions}
     plays = [(scene, with_map) for scene in game.scenes for with_map in (False, True)]

@@ -78,6 +78,8 @@ def next_command(
     actions = [each for each in _candidates(viewer, rng) if not viewer.is_held_up(each)]
     allowed = [each for each in actions if not viewer.barred(each)]
     fresh = [each for each in allowed if type(each) not in reached]
+    if not (actions or viewer.acting or waits):
+        return table.host, commands.Undo(), None
     if not actions or (not fresh and (viewer.acting or waits) and rng.random() < 0.35):
         return table.host, commands.Auto(anyone=True), None
     # By kind, so that an action with many targets is no likelier; now and then, one that is barred.

@@ -6,6 +6,7 @@ from rulewright.games.bind import (
     checks,
     circumstances,
     creation,
+    damage,
     equipment,
     initiative,
     magic,
@@ -17,6 +18,7 @@ from rulewright.games.bind import (
     quick,
     recovery,
     retreat,
+    rolls,
     sheet,
     surprise,
     tactics,
@@ -122,6 +124,7 @@ GAME = Game(
     tactics=(tactics.Straightforward(), tactics.Cunning()),
     scenes=SCENES,
     quick_checks=(quick.QuickRoll, quick.QuickDamage),
+    replaceable=(rolls.natural_roll, damage.roll_damage),
     unit="step",
     terrains=TERRAINS,
 )

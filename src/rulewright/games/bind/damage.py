@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rulewright.engine import Event, Modifiers, Play, Question, Tally, step, tally, total
+from rulewright.engine import Event, Modifiers, Play, Question, Tally, replaceable, step, tally, total
 from rulewright.games.bind.fighter import Fighter, let_go
 from rulewright.games.bind.morale import compare_morale
 from rulewright.games.bind.rolls import lose_ap
@@ -31,6 +31,7 @@ def stacked(value: int) -> Stack:
     return Stack(*divmod(value, PER_DIE))
 
 
+@replaceable
 def roll_damage(
     play: Play, who: Fighter | None, value: int, against: Fighter | None = None, why: str = "Damage"
 ) -> int:

@@ -14,6 +14,7 @@ from rulewright.engine import (
     Tally,
     Verdict,
     YesOrNo,
+    replaceable,
     tally,
     total,
 )
@@ -27,6 +28,7 @@ def verdict(margin: int) -> Verdict:
     return SUCCESS if margin > 0 else FAILURE if margin < 0 else TIE
 
 
+@replaceable
 def natural_roll(play: Play, who: Fighter | None, why: str, against: Fighter | None = None) -> int:
     return play.roll(who, 2, 6, why=why, against=against)
 

@@ -1,0 +1,196 @@
+"""The server under a convention's load, and a campaign ten times the usual size."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import AsyncExitStack, closing
+from itertools import count
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import httpx
+import psutil
+from websockets.asyncio.client import connect
+
+from rulewright.engine import Scene, load_game
+from rulewright.table import commands
+from rulewright.table.demo import set_scene
+from rulewright.table.folder import Folder
+from rulewright.table.log import Entry
+from rulewright.table.records import Troop
+from rulewright.table.table import Table
+from rulewright.table.viewer import Viewer
+from rulewright.web.live import render_screen
+from rulewright.web.screen import PageState, Screen
+
+TABLES, PER_SECOND, SECONDS = 100, 20, 30
+GAME = load_game("bind")
+# Nobody falls, so that every table stays in its fight.
+HEROES = [
+    (name, {"name": f"{name} {n}", "hp": 99}) for n, name in enumerate(["Asha", "Borin"] * 2 + ["Asha"])
+]
+SCENE = Scene(
+    "Five against five", [*HEROES, *(("Goblin", {"name": f"Goblin {n}", "hp": 99}) for n in range(5))]
+)
+
+
+class Seat:
+    """A page, as far as the server can tell."""
+
+    def __init__(self, socket):
+        self.socket, self.logged, self.last_news = socket, asyncio.Event(), 0.0
+
+    async def listen(self):
+        await self.socket.send(json.dumps({"page": "play"}))
+        async for message in self.socket:
+            if regions := json.loads(message).get("regions"):
+                self.last_news = perf_counter()
+                if "log" in regions:
+                    self.logged.set()
+
+    async def beat(self):
+        while True:
+            await asyncio.sleep(4)
+            await self.socket.send("ping")
+
+
+async def tap(http, id, tokens, seats):
+    """When it began, and the seconds until every seat had the new log."""
+    for seat in seats:
+        seat.logged.clear()
+    began = perf_counter()
+    command = {"type": "auto", "anyone": True, "id": str(began)}
+    headers = {"Authorization": f"Bearer {tokens['host']}"}
+    (await http.post(f"/api/tables/{id}/commands", json=command, headers=headers)).raise_for_status()
+    for seat in seats:
+        await seat.logged.wait()
+    return began, perf_counter() - began
+
+
+async def play(url, tables, per_second, seconds):
+    async with AsyncExitStack() as stack:
+        http = await stack.enter_async_context(httpx.AsyncClient(base_url=url, timeout=120, trust_env=False))
+        seated, tasks = {id: [] for id in tables}, []
+        for id, tokens in tables.items():
+            for seat_id, token in tokens.items():
+                address = f"ws{url[4:]}/t/{id}/{seat_id}/live"
+                headers = {"Authorization": f"Bearer {token}"}
+                link = connect(
+                    address, additional_headers=headers, proxy=None, ping_interval=None, compression=None
+                )
+                seated[id].append(seat := Seat(await stack.enter_async_context(link)))
+                tasks += map(asyncio.create_task, (seat.listen(), seat.beat()))
+                await seat.logged.wait()
+        while perf_counter() - max(seat.last_news for seats in seated.values() for seat in seats) < 2:
+            await asyncio.sleep(0.5)
+
+        updates, odds, rng = [], [], Random(1)
+
+        async def one_table(id):
+            """Taps come at random, but never before the table has seen its last."""
+            mean_gap, end = len(tables) / per_second, perf_counter() + seconds
+            due = perf_counter() + rng.uniform(0, mean_gap)
+            while due < end:
+                await asyncio.sleep(due - perf_counter())
+                began, took = await tap(http, id, tables[id], seated[id])
+                updates.append(took)
+                due += rng.uniform(0.5, 1.5) * mean_gap
+                await asyncio.sleep(min(due, end + mean_gap / 2) - perf_counter())
+                odds.append(max(seat.last_news for seat in seated[id]) - began)
+
+        await asyncio.gather(*map(one_table, tables))
+        for task in tasks:
+            task.cancel()
+    return updates, odds
+
+
+def load(tables, per_second, seconds):
+    with TemporaryDirectory() as data:
+        with closing(Folder(Path(data))) as folder:
+            made = [folder.create(GAME, f"Table {n}") for n in range(tables)]
+            tokens = {each.id: set_scene(each, SCENE) for each in made}
+        line = [
+            sys.executable,
+            "-m",
+            "rulewright",
+            "serve",
+            "--data",
+            data,
+            "--port",
+            "0",
+            "--no-browser",
+            "--json",
+        ]
+        with subprocess.Popen(line, stdout=subprocess.PIPE) as server:
+            try:
+                url = json.loads(server.stdout.readline())["url"]
+                updates, odds = asyncio.run(play(url, tokens, per_second, seconds))
+                megabytes = psutil.Process(server.pid).memory_info().rss / 2**20
+            finally:
+                server.terminate()
+    middle, worst = median(updates), quantiles(updates, n=100, method="inclusive")[-1]
+    print(
+        f"  {tables:>3} × 6 seats, {len(updates)} taps in {seconds} s: median {middle * 1000:.0f} ms, 99th percentile "
+        f"{worst * 1000:.0f} ms; odds by {median(odds) * 1000:.0f} ms at the median; server {megabytes:.0f} MB"
+    )
+    return middle, worst
+
+
+def campaign(path, lines, characters):
+    """Mid-fight. Apart from the ten who fight, a tenth of the cast is in view and the rest retired."""
+    with closing(Table.create(path, GAME, "Long")) as table:
+        set_scene(table, SCENE)
+        for _ in range((characters - len(SCENE.cast)) // 10):
+            table.execute(table.host, commands.Add(troop=Troop("Soldier", 10), hidden=True))
+            newest = tuple(each.id for each in table.world.cast if each.hidden)
+            with table.transaction(table.host):
+                for index, each in enumerate(table.world.named(newest)):
+                    each.hidden, each.retired = False, index > 0
+        with table.transaction(table.host) as tx:
+            for number in range(lines):
+                tx.log(Entry("rule", f"Line {number}: somebody attacks somebody else, and wounds them."))
+
+
+def size(lines, characters):
+    """Seconds to open it and show the GM's page; for a command; and for a command with all six pages."""
+
+    def show(table, seats):
+        for seat in seats:
+            render_screen(Screen(table, Viewer(table, seat), PageState()), None)
+
+    with TemporaryDirectory() as data:
+        campaign(path := Path(data) / "long.rulewright", lines, characters)
+        opening, bare, shown, ids = [], [], [], count()
+        for _ in range(20):
+            began = perf_counter()
+            with closing(Table.open(path, GAME)) as table:
+                show(table, [table.host])
+                opening.append(perf_counter() - began)
+                table.rng = Random(1)
+                for _ in range(5):
+                    began = perf_counter()
+                    table.execute(table.host, commands.Auto(anyone=True, id=next(ids)))
+                    bare.append(perf_counter() - began)
+                    show(table, table.seats)
+                    shown.append(perf_counter() - began)
+    found = list(map(median, (opening, bare, shown)))
+    print(
+        f"  {lines:>6,} lines, {characters:>3} characters: "
+        + ", ".join(f"{each * 1000:.1f} ms" for each in found)
+    )
+    return found
+
+
+if __name__ == "__main__":
+    print("To open and show a campaign; for a command; for a command and six pages:")
+    usual, large = size(5000, 50), size(50_000, 500)
+    print(
+        "  Ratios: " + ", ".join(f"{after / before:.2f}" for before, after in zip(usual, large, strict=True))
+    )
+    print("From a tap to the update of every seat at its table:")
+    alone, crowd = load(1, 3, SECONDS), load(TABLES, PER_SECOND, SECONDS)
+    print(f"  Ratios: median {crowd[0] / alone[0]:.1f}, 99th percentile {crowd[1] / alone[1]:.1f}")

@@ -1,3 +1,5 @@
+"""A Storyteller on a laptop and a player on a touch phone, from the home page to a rest after a fight."""
+
 from playwright.sync_api import expect
 
 from tests.browser.pages import button, confirm, go, live, look, prefer_real_dice, press, shows, tap, throw
@@ -8,13 +10,28 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).first.select_option(label=option)
 
 
-def make(page, name, *stages):
-    go(page, "Cast").get_by_role("link", name="Make a character").click()
+def sit_down(served, device):
+    gm, make_it = device(served.owner), "Make a Project Shimmer campaign"
+    gm.locator("details", has_text=make_it).first.evaluate("each => each.open = true")
+    gm.locator("form", has_text=make_it).get_by_label("Campaign name").fill("The fens")
+    tap(gm, make_it)
+    phone = device(live(gm).locator("a.url").text_content(), phone=True)
+    phone.get_by_label("Your name").fill("Player 1")
+    tap(phone, "Ask for a seat")
+    tap(gm, "Let in")
+    return gm, live(phone)
+
+
+def make(page, name, scores, aptitudes, figures):
+    go(page, "Cast").get_by_role("link", name="Make a character").first.click()
     live(page).get_by_label("Name", exact=True).fill(name)
-    for title, choices in zip(("Scores", "Aptitudes", "Figures"), stages, strict=True):
+    for title, menus, rungs in ("Scores", scores, []), ("Aptitudes", {}, aptitudes), ("Figures", figures, []):
         shows(page, title, "#builder section[id^=stage] h2")
-        for label, option in choices.items():
+        for label, option in menus.items():
             choose(page, label, option)
+        for skill, mark in rungs:
+            press(page.get_by_label(f"Raise {skill}"))
+            shows(page, mark, f"output[aria-label={skill}]")
         look(page, f"shimmer-{title.lower()}")
         tap(page, "Next")
     tap(page, "Join the cast")
@@ -32,21 +49,11 @@ def afflict(gm, status):
 
 
 def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_statuses(tmp_path, device):
-    with Served(tmp_path, "demo", "shimmer") as served:
-        gm, phone = live(device(served.owner)), live(device(served.seats[1]["link"], phone=True))
-        look(gm, "shimmer-demo")
-        look(phone, "shimmer-demo")
-        tap(gm, "End the fight", "Fight")
-        served.client(0).send(type="retire", characters=["kestrel", "oswin", "bandit", "ogre"])
-
-        make(
-            phone,
-            "Wren",
-            {"Agility": "-1", "Presence": "+2"},
-            {"Persuade": "⭐ mastery"},
-            {"Weapon": "None yet"},
-        )
-        make(gm, "Moss", {}, dict.fromkeys(["Evade", "Judge"], "⚫\ufe0f aptitude"), {"Hit points": "12"})
+    with Served(tmp_path, "serve") as served:
+        gm, phone = sit_down(served, device)
+        swap, mastery = {"Agility": "-1", "Presence": "+2"}, [("Persuade", "⚫"), ("Persuade", "⭐")]
+        make(phone, "Wren", swap, mastery, {"Weapon": "None yet"})
+        make(gm, "Moss", {}, [("Evade", "⚫"), ("Judge", "⚫")], {"Hit points": "12"})
         gm.get_by_text("Set any value").click()
         gm.get_by_label("Side", exact=True).fill("Rivals")
         tap(gm, "Save the changes")
@@ -71,7 +78,10 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
             prefer_real_dice(page)
 
         # A contest: mastery and Presence +2, against aptitude and Intuition +0.
-        tap(phone, "Haggling", "Rolls")
+        look(phone, "shimmer-table")
+        tap(phone, "Contest")
+        choose(phone, "Skill", "Persuade ⭐")
+        choose(phone, "Reacts with", "Judge ⚫\ufe0f")
         shows(phone, "73% success", "#draft-odds")
         look(phone, "shimmer-contest")
         confirm(phone)
@@ -108,6 +118,12 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         throw(phone, "1d8 for damage", 3)
         shows(gm, "a critical hit")
         shows(gm, "Victory: Heroes")
+
+        look(gm, "shimmer-after")
+        tap(gm, "Restore hit points")
+        look(gm, "shimmer-rest")
+        confirm(gm)
+        shows(phone, "Moss recovers fully.")
 
         # The same buttons serve in chat, once it is a roll, and on the odds page.
         expect(gm.locator("#chat .symbols")).to_be_hidden()

@@ -2,9 +2,8 @@ from random import Random
 
 import pytest
 
-from rulewright.engine import EndTurn, Tactic
-from rulewright.engine.actions import invalid
 from rulewright.engine.sampling import fight_out
+from rulewright.engine.stock_tactics import AtRandom
 from rulewright.games.shimmer import GAME
 from rulewright.games.shimmer.creation import roll_scores
 from rulewright.games.shimmer.scenes import DEMO, DUEL
@@ -46,10 +45,10 @@ def test_a_weapons_reroll_is_asked_of_its_player(tmp_path):
     at.act(at.gm, type="attack", actor="duellist", target="bandit", weapon="Sword", options={"allow": True})
     at.supply((15,), (3,), (2,))
     [question] = at.view(player, odds=True).questions
-    # With Strength +1, against 8 hit points: 2 + 1 if it is kept, or (2 + ... + 8 + 8) / 8 if not.
-    assert [each.odds.changes[0].mean for each in question.options] == ["-43/8", "-3"]
+    # With Strength +1, against 6 hit points: 2 + 1 if it is kept, or (2 + 3 + 4 + 5 + 4 * 6) / 8 if not.
+    assert [each.odds.changes[0].mean for each in question.options] == ["-19/4", "-3"]
     at.supply("Reroll it", (1,))
-    assert at["bandit"].hp == 6
+    assert at["bandit"].hp == 4
 
 
 def test_a_round_of_the_demo_takes_at_most_one_question_an_attack(tmp_path):
@@ -62,17 +61,6 @@ def test_a_round_of_the_demo_takes_at_most_one_question_an_attack(tmp_path):
         attacks += sum("’s Evade" in each.text for each in at.log(at.gm))
     assert questions <= attacks
     assert attacks >= 20
-
-
-class AtRandom(Tactic):
-    def __init__(self):
-        self.rng = Random(0)
-
-    def act(self, character):
-        world = character.world
-        offered = [each for each in GAME.offers(character, None) if each.is_main(world) or not each.has_form]
-        allowed = [each for each in offered if not (invalid(each, world) or each.barred(world))]
-        return self.rng.choice(allowed or [EndTurn(character.id)])
 
 
 @pytest.mark.parametrize("tactic", GAME.tactics, ids=lambda each: each.name)

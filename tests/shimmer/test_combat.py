@@ -16,7 +16,8 @@ from rulewright.games.shimmer.checks import Check, Search
 from rulewright.games.shimmer.content import BOOK, Weapon
 from rulewright.games.shimmer.gear import Arm, Switch
 from rulewright.games.shimmer.movement import Approach, Move, Stand, feet_left
-from rulewright.games.shimmer.storyteller import Ambush, Harm
+from rulewright.games.shimmer.storyteller import Ambush, Harm, Restore
+from rulewright.games.shimmer.tactics import Crafty
 from rulewright.games.shimmer.turns import Hold
 from tests.shimmer.cast import calm, do, fight, foe, hero
 
@@ -277,6 +278,27 @@ def test_the_costs_of_casting_switching_and_using():
         before = a.stamina
         do(world, action)
         assert (before - a.stamina, [each.name for each in a.held]) == (cost, held)
+
+
+def test_the_crafty_shoot_the_weakest_and_back_away_unless_it_would_provoke():
+    world, crafty = fight(a := hero(weapons=["Ember"]), b := foe(line=2), foe("C", line=3, hp=9)), Crafty()
+    shot = Attack("A", "C", weapon="Ember")
+    assert crafty.act(a) == shot
+    for _ in range(2):
+        do(world, shot, 2, 10)
+    b.line = 1
+    assert crafty.act(a) == EndTurn("A")
+    b.line = 2
+    do(world, crafty.act(a))
+    assert (a.feet_to(b), crafty.act(a)) == (30, EndTurn("A"))
+
+
+def test_hit_points_are_restored_up_to_the_most():
+    world = calm(a := hero(hp=0), b := foe(hp=28))
+    do(world, Restore(("A", "B"), 5))
+    assert (a.hp, b.hp) == (5, 30)
+    do(world, Restore(("A",)))
+    assert a.hp == 30
 
 
 def test_dice_that_cannot_be_read_are_refused_with_the_cause():

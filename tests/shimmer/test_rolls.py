@@ -123,9 +123,11 @@ def test_like_crits_cancel_and_others_decide(faces, scores, won, crits):
 @pytest.mark.rule("shimmer.contest.pairs")
 def test_the_common_contests_are_offered():
     world = calm(a := hero(), foe())
-    assert [each.label(world) for each in GAME.offers(a, None) if isinstance(each, Contest)] == [
-        "Pickpocketing: Sneak against Notice",
-        "Haggling: Persuade against Judge",
+    contests = [each for each in GAME.offers(a, None) if isinstance(each, Contest)]
+    assert [(each.label(world), each.note(world), each.is_main(world)) for each in contests] == [
+        ("Contest: A against B", "Force against Resist Restraint", True),
+        ("Pickpocketing: A against B", "Sneak against Notice", False),
+        ("Haggling: A against B", "Persuade against Judge", False),
     ]
 
 
@@ -170,6 +172,8 @@ def test_armor_needs_its_aptitude_and_mastery_waives_prerequisites():
     assert Wear("A", "Light armor", 1).barred(world) is None
     do(world, Wear("A", "Heavy armor", 5))
     assert a.armor == "Heavy armor"
+    do(world, Learn("A", "Heavy armor", "none"))
+    assert a.armor == "No armor"
 
 
 @pytest.mark.rule("shimmer.mastery.other")

@@ -6,7 +6,7 @@ from rulewright.games.shimmer import GAME
 from rulewright.games.shimmer.attacks import Attack
 from rulewright.games.shimmer.character import Affliction
 from rulewright.games.shimmer.checks import Check
-from rulewright.games.shimmer.content import BOOK
+from rulewright.games.shimmer.content import BOOK, Weapon
 from rulewright.games.shimmer.efforts import Circumstances, muster
 from rulewright.games.shimmer.movement import Approach, feet_left
 from rulewright.games.shimmer.storyteller import Afflict, Cure, Harm
@@ -42,7 +42,7 @@ def efforts(*statuses, **fields):
 )
 def test_threats_fall_on_their_rolls_and_only_some_stack(status, rolls, twice):
     for statuses, threat in ([status], 1), ([status, status], twice):
-        found = {name: each.threat for name, each in efforts(*statuses).items() if each.threat}
+        found = {name: -each.edge for name, each in efforts(*statuses).items() if each.edge}
         assert found == dict.fromkeys(rolls, threat)
 
 
@@ -118,6 +118,19 @@ def test_the_petrified_are_immune_and_a_second_level_is_the_last():
     for _ in range(2):
         do(world, Afflict(("A",), "petrified"))
     assert (a.conditions(), a.held) == (["sick", "petrified ×2", "unconscious", "prone"], [])
+
+
+@pytest.mark.rule("shimmer.up.status")
+def test_a_score_adds_nothing_to_damage_that_is_all_toxic_against_the_petrified():
+    sting = Weapon(name="Sword", damage="1d6☣")
+    world = fight(hero(strength=3, weapons=[sting]), b := foe("B", "petrified"))
+    assert (do(world, SWING, 10, 6).won, b.hp) == (True, 30)
+
+
+def test_the_log_names_each_source_of_threat():
+    world = calm(hero("A", "exhausted", "exhausted", "prone"))
+    done = do(world, Check("A", "Evade", 5, given=Circumstances(dominance=1)), 16, 2, 3)
+    assert done.lines[0].tallies[0].parts == (("1d20", 16), ("2 threat (exhausted, prone)", -5))
 
 
 @pytest.mark.rule("shimmer.up.status")

@@ -1,7 +1,8 @@
 """Project Shimmer, by Fawn Sannar, with the author's later additions.
 
 To read it as a model: `figures.toml` and `content` hold the numbers, `character` the state, and `rolls`
-the one rule that the rest are built on. `turns.Deed` is what each action starts from.
+the one rule that the rest are built on. `efforts` gathers what a character brings to it, and each action
+starts from `deeds.Deed`: `actions.Dodge` is the simplest, and `attacks.Grapple` a whole contest.
 """
 
 from rulewright.engine import Game, Switch
@@ -38,7 +39,7 @@ GAME = Game(
         *(movement.Move, movement.Approach, movement.Stand),
         *(gear.Switch, gear.Arm, gear.Discard, gear.Wear, gear.Learn),
         *(storyteller.CallForRoll, storyteller.Afflict, storyteller.Cure, storyteller.Harm),
-        storyteller.Ambush,
+        *(storyteller.Restore, storyteller.Ambush),
     ),
     offers=offers,
     table_offers=table_offers,

@@ -4,20 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import Name, Option, Options, Play, Ref, Words, World, by_name
+from rulewright.engine import Name, Options, Play, Ref, Words, World, by_name
 from rulewright.games.shimmer.character import MOST_CARRIED, Aid, Creature, creature
 from rulewright.games.shimmer.content import Positive
-from rulewright.games.shimmer.turns import Deed
+from rulewright.games.shimmer.deeds import Deed, one_of
 
 
 class Dash(Deed, tag="dash"):
-    group = "Moving"
-
-    def label(self, world: World) -> str:
-        return "Dash"
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.dash
+    title, group = "Dash", "Moving"
 
     def perform(self, play: Play, who: Creature) -> None:
         who.dashes += who.is_fighting
@@ -25,13 +19,7 @@ class Dash(Deed, tag="dash"):
 
 
 class Disengage(Deed, tag="disengage"):
-    group = "Moving"
-
-    def label(self, world: World) -> str:
-        return "Disengage"
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.disengage
+    title, group = "Disengage", "Moving"
 
     def perform(self, play: Play, who: Creature) -> None:
         who.disengaging = who.is_fighting
@@ -39,13 +27,7 @@ class Disengage(Deed, tag="disengage"):
 
 
 class Dodge(Deed, tag="dodge"):
-    group, main = "Actions", True
-
-    def label(self, world: World) -> str:
-        return "Dodge"
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.dodge
+    title, group, main = "Dodge", "Actions", True
 
     def forbidden(self, who: Creature) -> str | None:
         return f"{who.name} is already dodging." if who.dodging else None
@@ -56,23 +38,17 @@ class Dodge(Deed, tag="dodge"):
 
 
 class Help(Deed, tag="help"):
-    group, has_form = "Actions", True
+    title, group, has_form = "Help an ally", "Actions", True
 
     ally: Ref
     task: Name = "attack"
-
-    def label(self, world: World) -> str:
-        return "Help an ally"
 
     def options(self, world: World) -> Options:
         who = self.who(world)
         return {
             "ally": by_name(each for each in who.company() if each.side == who.side and not each.is_down),
-            "task": [Option("attack", "An attack"), *(Option(name, name) for name in who.book.skills)],
+            "task": one_of(["attack", *who.book.skills]),
         }
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.help
 
     def perform(self, play: Play, who: Creature) -> None:
         ally, aid = creature(play.world, self.ally), Aid(self.task, who.id)
@@ -83,32 +59,22 @@ class Help(Deed, tag="help"):
 class Use(Deed, tag="use"):
     """The book lists no objects or spells, so the table says what it is and what it costs."""
 
-    group, has_form = "Actions", True
+    title, group, has_form = "Use an object", "Actions", True
 
     what: Words = ""
     stamina: Positive = 1
 
-    def least(self, who: Creature) -> int:
-        return who.book.costs.use
-
-    def label(self, world: World) -> str:
-        return "Use an object"
-
     def cost(self, who: Creature) -> int:
-        return max(self.stamina, self.least(who))
+        return max(self.stamina, super().cost(who))
 
     def perform(self, play: Play, who: Creature) -> None:
         play.say(who, "{who} uses {}.", self.what or "an object")
 
 
 class Cast(Use, tag="cast"):
+    title = "Cast a spell"
+
     mana: Annotated[int, Meta(ge=0, le=999)] = 0
-
-    def least(self, who: Creature) -> int:
-        return who.book.costs.cast
-
-    def label(self, world: World) -> str:
-        return "Cast a spell"
 
     def forbidden(self, who: Creature) -> str | None:
         return f"{who.name} has {who.mana} mana." if self.mana > who.mana else None

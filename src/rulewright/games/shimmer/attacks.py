@@ -4,14 +4,31 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import Name, Option, Options, Play, Ref, Verdict, World, by_name
+from rulewright.engine import Modifiers, Name, Options, Play, Ref, Verdict, World, by_name
 from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.content import Ability, Weapon
-from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_against, verdict
+from rulewright.games.shimmer.deeds import Deed, one_of
+from rulewright.games.shimmer.efforts import (
+    USUAL,
+    Circumstances,
+    Initiator,
+    Reactor,
+    muster,
+    try_against,
+    verdict,
+)
 from rulewright.games.shimmer.statuses import afflict, hurt
-from rulewright.games.shimmer.turns import Deed
 
 HIT, MISS = Verdict("hit", "good"), Verdict("miss", "bad")
+
+
+def foothold(who: Creature, target: Creature) -> Modifiers:
+    return (("climbing", int(who.riding == target.id)),)
+
+
+def bulk(who: Creature, target: Creature) -> Modifiers:
+    """A dominance for each size larger, or a threat for each smaller."""
+    return (("size", who.size - target.size),)
 
 
 def attack(
@@ -25,15 +42,11 @@ def attack(
     """Agility against Evade, for the weapon's dice plus Strength. A spell uses Intuition and Erudition."""
     accuracy: Ability = "intuition" if weapon.spell else "agility"
     potency: Ability = "erudition" if weapon.spell else "strength"
-    action = muster(play, who, weapon.name, accuracy, given, kind="attack", edge=who.riding == target.id)
+    action = muster(play, who, weapon.name, accuracy, given, kind="attack", edges=foothold(who, target))
     if not try_against(play, who, action, target, muster(play, target, "Evade", given=theirs)):
         return MISS
     hurt(play, target, weapon.damage, who, ((potency.capitalize(), who.scores[potency]),))
     return HIT
-
-
-def named(weapons: list[Weapon]) -> list[Option]:
-    return [Option(each.name, each.name) for each in weapons]
 
 
 class Assault(Deed):
@@ -42,8 +55,8 @@ class Assault(Deed):
     group = "Manoeuvres"
 
     target: Ref
-    given: Annotated[Circumstances, Meta(title="The initiator")] = USUAL
-    theirs: Annotated[Circumstances, Meta(title="The reactor")] = USUAL
+    given: Initiator = USUAL
+    theirs: Reactor = USUAL
 
     def victim(self, world: World) -> Creature:
         return creature(world, self.target)
@@ -74,7 +87,7 @@ class Attack(Assault, tag="attack", kw_only=True):
         return f"Attack {self.victim(world).name} with {self.weapon}"
 
     def options(self, world: World) -> Options:
-        return {**super().options(world), "weapon": named(self.who(world).ready)}
+        return {**super().options(world), "weapon": one_of(each.name for each in self.who(world).ready)}
 
     def cost(self, who: Creature) -> int:
         return who.weapon(self.weapon).stamina
@@ -88,17 +101,14 @@ class Attack(Assault, tag="attack", kw_only=True):
 
 
 class Grapple(Assault, tag="grapple"):
-    """Wrestle against Resist Restraint, with a dominance for each size larger, a threat for each smaller."""
+    """Wrestle against Resist Restraint. It leaves the target restrained, and the grappler prone."""
 
     def label(self, world: World) -> str:
         return f"Grapple {self.victim(world).name}"
 
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.grapple
-
     def perform(self, play: Play, who: Creature) -> Verdict:
         target = self.victim(play.world)
-        action = muster(play, who, "Wrestle", given=self.given, edge=who.size - target.size)
+        action = muster(play, who, "Wrestle", given=self.given, edges=bulk(who, target))
         reaction = muster(play, target, "Resist Restraint", given=self.theirs)
         if won := try_against(play, who, action, target, reaction):
             afflict(play, target, "restrained", source=who.id)
@@ -116,19 +126,20 @@ class Disarm(Assault, tag="disarm", kw_only=True):
         return f"Disarm {self.victim(world).name}"
 
     def options(self, world: World) -> Options:
-        melee = [each for each in self.who(world).ready if not each.range]
-        return {**super().options(world), "weapon": named(melee), "item": named(self.victim(world).held)}
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.disarm
+        return {
+            **super().options(world),
+            "weapon": one_of(each.name for each in self.who(world).ready if not each.range),
+            "item": one_of(each.name for each in self.victim(world).held),
+        }
 
     def reach(self, who: Creature) -> int:
         return who.weapon(self.weapon).reach
 
     def perform(self, play: Play, who: Creature) -> Verdict:
         target = self.victim(play.world)
-        edge = who.size - target.size - (target.weapon(self.item).hands == 2) + (who.riding == target.id)
-        action = muster(play, who, self.weapon, "strength", self.given, kind="attack", edge=edge)
+        grip = "two-handed grip", -(target.weapon(self.item).hands == 2)
+        edges = *bulk(who, target), grip, *foothold(who, target)
+        action = muster(play, who, self.weapon, "strength", self.given, kind="attack", edges=edges)
         if won := try_against(play, who, action, target, muster(play, target, "Evade", given=self.theirs)):
             target.put(self.item, "dropped")
             play.say(target, "{who} drops the {}.", self.item)
@@ -140,9 +151,6 @@ class Climb(Assault, tag="climb"):
 
     def label(self, world: World) -> str:
         return f"Climb onto {self.victim(world).name}"
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.climb
 
     def forbidden(self, who: Creature) -> str | None:
         target = self.victim(who.world)

@@ -1,7 +1,7 @@
 """A character: what is stored, and what follows from it. Every field holds an immutable value."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -12,7 +12,10 @@ from rulewright.games.shimmer.content import Ability, Aptitude, Armor, Book, Fee
 
 Mode = Literal["walk", "climb", "swim", "fly"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+
+T = TypeVar("T")
 MOST_CARRIED = 200
+Several = Annotated[tuple[T, ...], Meta(max_length=MOST_CARRIED)]
 
 
 class Scores(Value):
@@ -57,9 +60,9 @@ class Creature(Character, tag="creature", kw_only=True):
     overt = "size", "armor", "statuses", "riding", "dodging", "disengaging"
 
     scores: Annotated[Scores, Meta(title="Ability scores")] = Scores()
-    aptitudes: Annotated[tuple[tuple[Name, Aptitude], ...], Meta(max_length=MOST_CARRIED)] = ()
-    languages: Annotated[tuple[Name, ...], Meta(max_length=MOST_CARRIED)] = ()
-    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=MOST_CARRIED)] = ()
+    aptitudes: Several[tuple[Name, Aptitude]] = ()
+    languages: Several[Name] = ()
+    weapons: Several[Weapon] = ()
     armor: Armor = "No armor"
     other_sense: Annotated[bool, Meta(title="Has a sense that serves for sight")] = False
     wider_triumph: Annotated[Count, Meta(title="Extra faces that are a triumph")] = 0
@@ -71,10 +74,11 @@ class Creature(Character, tag="creature", kw_only=True):
     size: Annotated[int, Meta(title="Size (0: a person)", ge=-9, le=9)] = 0
     mana: Count = 0
 
+    # What changes in play
     hp: Annotated[Count, Meta(title="Hit points")] = 10
     stamina: Count = 5
-    statuses: Annotated[tuple[Affliction, ...], Meta(max_length=MOST_CARRIED)] = ()
-    aid: Annotated[tuple[Aid, ...], Meta(max_length=MOST_CARRIED)] = ()
+    statuses: Several[Affliction] = ()
+    aid: Several[Aid] = ()
     riding: Ref | None = None
     surprised: bool = False
     dodging: bool = False
@@ -126,12 +130,17 @@ class Creature(Character, tag="creature", kw_only=True):
                     levels.setdefault(status.last_level_adds, 1)
         return levels
 
+    def in_force(self) -> dict[str, tuple[int, Status]]:
+        """The level and effect of each status that nothing negates."""
+        every = ((name, level, self.book.statuses[name]) for name, level in self.levels().items())
+        return {
+            name: (level, effect)
+            for name, level, effect in every
+            if not (effect.unless_other_sense and self.other_sense)
+        }
+
     def effects(self) -> list[Status]:
-        """The statuses in force, each once for every level."""
-        if not self.statuses:
-            return []
-        every = [self.book.statuses[name] for name, levels in self.levels().items() for _ in range(levels)]
-        return [each for each in every if not (each.unless_other_sense and self.other_sense)]
+        return [effect for _, effect in self.in_force().values()] if self.statuses else []
 
     def has(self, status: str) -> bool:
         return status in self.levels()
@@ -151,6 +160,9 @@ class Creature(Character, tag="creature", kw_only=True):
 
     def foes(self) -> list["Creature"]:
         return [each for each in self.company() if each.side != self.side and not each.is_down]
+
+    def riders(self) -> list["Creature"]:
+        return [each for each in self.company() if each.riding == self.id]
 
     # What the table asks of every game's characters
 

@@ -7,8 +7,17 @@ from msgspec import Meta
 from rulewright.engine import Name, Option, Options, Play, Ref, Verdict, World, by_name
 from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.content import ABILITIES, ARMORS, MARKS, Ability, Book
-from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_against, try_fate, verdict
-from rulewright.games.shimmer.turns import Deed
+from rulewright.games.shimmer.deeds import Deed, one_of
+from rulewright.games.shimmer.efforts import (
+    USUAL,
+    Circumstances,
+    Initiator,
+    Reactor,
+    muster,
+    try_against,
+    try_fate,
+    verdict,
+)
 
 Fate = Annotated[int, Meta(title="Will of fate")]
 MOST_FATE = 50
@@ -53,7 +62,7 @@ class Check(Deed, tag="check"):
         return {
             "skill": [*skills_of(who), *(Option(name, f"{name} {MARKS[level]}") for name, level in others)],
             "fate": fates(who.book),
-            "ability": [Option(each, each.capitalize()) for each in abilities],
+            "ability": one_of(abilities),
         }
 
     def perform(self, play: Play, who: Creature) -> Verdict:
@@ -65,13 +74,10 @@ class Search(Check, tag="search"):
     group, needs_a_turn = "Actions", True
 
     def label(self, world: World) -> str:
-        return "Search"
+        return f"Search with {self.skill}"
 
     def is_main(self, world: World) -> bool:
         return False
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.search
 
     def options(self, world: World) -> Options:
         skills = [each for each in skills_of(self.who(world)) if each.value in ("Notice", "Inspect")]
@@ -85,13 +91,20 @@ class Contest(Deed, tag="contest"):
     skill: Name = "Persuade"
     reaction: Annotated[Name, Meta(title="Reacts with")] = "Judge"
     fiat: Annotated[Literal["roll for it", "succeeds", "fails"], Meta(title="Outcome")] = "roll for it"
-    given: Annotated[Circumstances, Meta(title="The initiator")] = USUAL
-    theirs: Annotated[Circumstances, Meta(title="The reactor")] = USUAL
+    given: Initiator = USUAL
+    theirs: Reactor = USUAL
 
     def label(self, world: World) -> str:
         book: Book = world.content
         named = (name for name, pair in book.contests.items() if pair == (self.skill, self.reaction))
-        return f"{next(named, 'Contest')}: {self.skill} against {self.reaction}"
+        return f"{next(named, 'Contest')}: {self.who(world).name} against {world.character(self.target).name}"
+
+    def note(self, world: World) -> str:
+        return f"{self.skill} against {self.reaction}"
+
+    def is_main(self, world: World) -> bool:
+        """The book's examples stay folded away."""
+        return not world.fight and (self.skill, self.reaction) not in world.content.contests.values()
 
     def options(self, world: World) -> Options:
         who = self.who(world)

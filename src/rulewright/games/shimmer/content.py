@@ -13,6 +13,7 @@ ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Aptitude = Literal["none", "aptitude", "mastery"]
 MARKS: dict[Aptitude, str] = {"none": "⚪\ufe0f", "aptitude": "⚫\ufe0f", "mastery": "⭐"}
 """Without U+FE0F, some fonts draw the circles as tiny dots."""
+LEVELS = {level: f"{mark} {level}" for level, mark in MARKS.items()}
 
 Armor = Literal["No armor", "Light armor", "Medium armor", "Heavy armor"]
 ARMORS: tuple[Armor, ...] = get_args(Armor)[1:]
@@ -123,9 +124,7 @@ class Book(Content):
         for name, each in self.statuses.items():
             for roll in *each.threat, *each.disaster, *each.fails, *each.fails_unless_disaster:
                 if roll not in rolls:
-                    yield Problem(
-                        f"statuses.{name}", f"{roll!r} is no roll. Choose from: {', '.join(rolls)}."
-                    )
+                    yield Problem(f"statuses.{name}", f"{roll!r} is no roll. Choose: {', '.join(rolls)}.")
 
 
 BOOK = Book.load(__package__)

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rulewright.engine import Choice, Picks, Plan, Play, Stage, World, total
+from msgspec.structs import replace
+
+from rulewright.engine import Choice, Option, Picks, Plan, Play, Stage, World, total
 from rulewright.engine.builder import Menus
 from rulewright.engine.expressions import possible, roll_expression
 from rulewright.games.shimmer.character import ByMode, Creature, Scores
-from rulewright.games.shimmer.content import ABILITIES, ARMORS, MARKS, Book
+from rulewright.games.shimmer.content import ABILITIES, ARMORS, LEVELS, MARKS, Book
 
-LEVELS = {level: f"{mark} {level}" for level, mark in MARKS.items()}
 UNARMED = "None yet"
 
 
@@ -39,11 +40,19 @@ def choose_scores(book: Book, menu: Menus) -> list[Choice]:
     return [method, *scores]
 
 
+def choose_aptitude(book: Book, menu: Menus, subject: str) -> Choice:
+    """A ladder, so that each rung is one tap. No budget would stop a random character, so it has weights."""
+    chosen, skill = menu(subject, subject, MARKS, "none", weights=(12, 5, 1)), book.skills.get(subject)
+    ability = f"{skill.ability.capitalize()}{', reactive' * skill.reactive}" if skill else "To wear it"
+    rungs = [Option(level, mark, note=ability) for level, mark in MARKS.items()]
+    return replace(chosen, options=rungs, style="ladder", favour=0)
+
+
 def build(world: World, picks: Picks) -> Plan:
     book: Book = world.content
     menu = Menus(picks)
     method, *scores = choose_scores(book, menu)
-    aptitudes = [menu(name, name, LEVELS, "none", weights=(12, 5, 1)) for name in (*book.skills, *ARMORS)]
+    aptitudes = [choose_aptitude(book, menu, subject) for subject in (*book.skills, *ARMORS)]
 
     samples = {name: f"{name}, {each.damage}" for name, each in book.weapons.items()} | {UNARMED: UNARMED}
     hp = menu("hp", "Hit points", {n: str(n) for n in range(1, 201)}, 10)
@@ -65,12 +74,9 @@ def build(world: World, picks: Picks) -> Plan:
     ours = "The book has none, so the samples are ours. Type your own weapons on the sheet afterwards."
     stages = [
         Stage(
-            "Scores",
-            f"Assign the array, or roll {book.scores.roll} six times.",
-            [method, *scores],
-            roll_scores,
+            "Scores", f"Assign these, or roll {book.scores.roll} six times.", [method, *scores], roll_scores
         ),
-        Stage("Aptitudes", "The book does not say how many. Agree that with the Storyteller.", aptitudes),
+        Stage("Aptitudes", f"{', '.join(LEVELS.values())}. Agree how many with the Storyteller.", aptitudes),
         Stage("Figures", ours, [hp, speed, weapon, skill]),
     ]
     return Plan(stages, [], menu.problems, character)

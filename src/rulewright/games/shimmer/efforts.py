@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rulewright.engine import FAILURE, SUCCESS, Play, Value, Verdict, pure
+from rulewright.engine import FAILURE, SUCCESS, Modifiers, Play, Value, Verdict, pure
 from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.content import Ability
 from rulewright.games.shimmer.rolls import Effort, Rolled, contest, versus_fate
@@ -21,6 +21,8 @@ class Circumstances(Value):
 
 
 USUAL = Circumstances()
+Initiator = Annotated[Circumstances, Meta(title="The initiator")]
+Reactor = Annotated[Circumstances, Meta(title="The reactor")]
 
 
 def muster(
@@ -31,28 +33,35 @@ def muster(
     given: Circumstances = USUAL,
     *,
     kind: str = "",
-    edge: int = 0,
+    edges: Modifiers = (),
 ) -> Effort:
     """Ready a roll of a skill, or of anything else on `ability`. It uses up any help given for it."""
     ability = ability or who.book.skills[name].ability
-    effects, about = who.effects(), {name, ability, kind, given.needs, "all"}
-
-    def count(*lists: tuple[str, ...]) -> int:
-        return sum(not about.isdisjoint(each) for each in lists)
-
-    if helped := count(*((each.task,) for each in who.aid)):
+    about = {name, ability, kind, given.needs, "all"}
+    edges += ("dominance", given.dominance), ("threat", -given.threat)
+    if who.dodging and name == "Evade":
+        edges += (("dodging", 1),)
+    if helpers := sum(each.task in about for each in who.aid):
+        edges += (("help", helpers),)
         who.aid = tuple(each for each in who.aid if each.task not in about)
-    fails = count(*(each.fails for each in effects)) > 0
-    nearly_fails = count(*(each.fails_unless_disaster for each in effects)) > 0
+
+    disaster, fails, nearly_fails = who.wider_disaster, False, False
+    for status, (level, effect) in who.in_force().items():
+        if about.intersection(effect.threat):
+            edges += ((status, -level),)
+        if about.intersection(effect.disaster):
+            disaster += level
+        fails |= bool(about.intersection(effect.fails))
+        nearly_fails |= bool(about.intersection(effect.fails_unless_disaster))
+
     return Effort(
         name,
         getattr(who.book.dice, who.aptitude(name)),
         ((ability.capitalize(), who.scores[ability]), *play.extra(who)),
+        edges=tuple([each for each in edges if each[1]]),
         kind=kind,
-        dominance=given.dominance + max(edge, 0) + helped + (who.dodging and name == "Evade"),
-        threat=given.threat + max(-edge, 0) + count(*(each.threat for each in effects)),
         wider_triumph=who.wider_triumph,
-        wider_disaster=who.wider_disaster + count(*(each.disaster for each in effects)),
+        wider_disaster=disaster,
         fails=fails or nearly_fails,
         unless_disaster=not fails,
     )

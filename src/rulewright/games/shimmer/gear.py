@@ -5,10 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from rulewright.engine import Count, Name, Option, Options, Play, Words, World
-from rulewright.games.shimmer.attacks import named
 from rulewright.games.shimmer.character import MOST_CARRIED, Creature
-from rulewright.games.shimmer.content import ARMORS, MARKS, Aptitude, Armor, Weapon
-from rulewright.games.shimmer.turns import Deed
+from rulewright.games.shimmer.content import ARMORS, LEVELS, Aptitude, Armor, Weapon
+from rulewright.games.shimmer.deeds import Deed, one_of
 
 
 def take_up(who: Creature, name: str) -> None:
@@ -22,6 +21,8 @@ def take_up(who: Creature, name: str) -> None:
 def learn(who: Creature, subject: str, level: Aptitude) -> None:
     aptitudes = {**dict(who.aptitudes), subject: level}
     who.aptitudes = tuple((name, each) for name, each in aptitudes.items() if each != "none")
+    if (subject, level) == (who.armor, "none"):
+        who.armor = "No armor"
 
 
 class Switch(Deed, tag="switch"):
@@ -39,7 +40,7 @@ class Switch(Deed, tag="switch"):
         return not self.who(world).ready
 
     def options(self, world: World) -> Options:
-        return {"weapon": named([each for each in self.who(world).weapons if each.place != "ready"])}
+        return {"weapon": one_of(each.name for each in self.who(world).weapons if each.place != "ready")}
 
     def cost(self, who: Creature) -> int:
         return max(1, who.weapon(self.weapon).hands)
@@ -93,7 +94,7 @@ class Discard(Edit, tag="discard"):
         return None
 
     def options(self, world: World) -> Options:
-        return {"weapon": named(list(self.who(world).weapons))}
+        return {"weapon": one_of(each.name for each in self.who(world).weapons)}
 
     def perform(self, play: Play, who: Creature) -> None:
         who.weapons = tuple(each for each in who.weapons if each.name != self.weapon)
@@ -103,11 +104,10 @@ class Discard(Edit, tag="discard"):
 class Wear(Edit, tag="wear"):
     """Armor needs its aptitude, and mastery waives its prerequisites. The book gives it no other effect."""
 
+    title = "Change armor"
+
     armor: Armor = "No armor"
     strength: Annotated[Count, Meta(title="Strength it needs")] = 0
-
-    def label(self, world: World) -> str:
-        return "Change armor"
 
     def forbidden(self, who: Creature) -> str | None:
         aptitude = who.aptitude(self.armor) if self.armor in ARMORS else "mastery"
@@ -126,19 +126,18 @@ LANGUAGE, OTHER = "A language", "Something else"
 
 
 class Learn(Edit, tag="learn"):
+    title = "Change an aptitude"
+
     subject: Name = "Evade"
     level: Aptitude = "aptitude"
     name: Annotated[Words, Meta(title="Its name", description="For a language or something else.")] = ""
-
-    def label(self, world: World) -> str:
-        return "Change an aptitude"
 
     def options(self, world: World) -> Options:
         who = self.who(world)
         subjects = *who.book.skills, *ARMORS, *(each.name for each in who.weapons), *dict(who.aptitudes)
         return {
-            "subject": [Option(each, each) for each in dict.fromkeys((*subjects, LANGUAGE, OTHER))],
-            "level": [Option(level, f"{mark} {level}") for level, mark in MARKS.items()],
+            "subject": one_of(dict.fromkeys((*subjects, LANGUAGE, OTHER))),
+            "level": [Option(*each) for each in LEVELS.items()],
         }
 
     def impossible(self, world: World) -> str | None:

@@ -20,23 +20,24 @@ class Rung(NamedTuple):
 
 class Initiative(Event):
     who: Creature
-    why: str
+    effort: Effort
     rolled: Roll
 
     def text(self) -> str:
-        return f"{self.who.name} rolls for {self.why}."
+        return f"{self.who.name} rolls for {self.effort.name}."
 
     def tallies(self) -> Sequence[Tally]:
-        return [tally(self.who, "Count", self.rolled.parts)]
+        return [tally(self.who, "Initiative", self.effort.parts(self.rolled))]
 
 
 @step
 def roll_counts(play: Play, efforts: Mapping[Creature, Effort], why: str) -> tuple[Rung, ...]:
     """Highest first."""
-    rolls = play.each(efforts, lambda who: roll(play, who, replace(efforts[who], name=why)))
+    named = {who: replace(effort, name=why) for who, effort in efforts.items()}
+    rolls = play.each(named, lambda who: roll(play, who, named[who]))
     on_count: dict[int, tuple[Creature, ...]] = {}
     for who, rolled in zip(efforts, rolls, strict=True):
-        play.tell(Initiative(who, why, rolled))
+        play.tell(Initiative(who, named[who], rolled))
         on_count[rolled.total] = (*on_count.get(rolled.total, ()), who)
     return tuple(Rung(on_count[count], count < 0) for count in sorted(on_count, reverse=True))
 
@@ -50,7 +51,7 @@ def initiative(play: Play, fighters: Sequence[Creature]) -> list[Rung]:
 
     def untied(tied: tuple[Creature, ...]) -> tuple[Creature, ...]:
         def attempt() -> tuple[Rung, ...] | None:
-            rungs = roll_counts(play, {who: efforts[who] for who in tied}, f"a tie between {len(tied)}")
+            rungs = roll_counts(play, {who: efforts[who] for who in tied}, f"a {len(tied)}-way tie")
             return rungs if len(rungs) > 1 else None
 
         if len(tied) == 1:

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Option, Options, Play, Question, Reach, Ref, Square, World, by_name, step
+from rulewright.engine import Options, Play, Question, Reach, Ref, Square, World, by_name, step
 from rulewright.engine.grid import Route, apart, put, route_towards, routes_along_the_line, spot
 from rulewright.games.shimmer.attacks import attack
 from rulewright.games.shimmer.character import MODES, Creature, Mode, creature
 from rulewright.games.shimmer.content import Feet, Weapon
+from rulewright.games.shimmer.deeds import Deed, one_of
 from rulewright.games.shimmer.statuses import cure, let_go
-from rulewright.games.shimmer.turns import Deed
 
 LET_THEM_GO = ""
 
@@ -118,7 +118,7 @@ class Going(Deed, kw_only=True):
 
     def options(self, world: World) -> Options:
         speeds = self.who(world).speeds
-        return {"mode": [Option(each, each.capitalize()) for each in MODES if speeds[each]]}
+        return {"mode": one_of(each for each in MODES if speeds[each])}
 
     def route(self, world: World) -> Sequence[Square]:
         who = self.who(world)
@@ -145,20 +145,18 @@ class Going(Deed, kw_only=True):
             put(who, way.squares[-1])
             let_go(play, who)
         play.say(who, "{who} moves {} ft.", len(way.squares) * who.book.constants.feet_per_square)
-        for rider in who.company():
-            if rider.riding == who.id:
-                rider.line, rider.at = who.line, None
-                if ground and who.at:
-                    ground.place(rider, near=who.at)
+        for rider in who.riders():
+            rider.line, rider.at = who.line, None
+            if ground and who.at:
+                ground.place(rider, near=who.at)
 
 
 class Move(Going, tag="move"):
     """To a square of the map."""
 
-    to: Square
+    title = "Move"
 
-    def label(self, world: World) -> str:
-        return "Move"
+    to: Square
 
     def way(self, who: Creature) -> Route:
         return routes(who, self.mode)[self.to]
@@ -195,13 +193,10 @@ class Approach(Going, tag="approach"):
 
 
 class Stand(Deed, tag="stand"):
-    group, main = "Moving", True
+    title, group, main = "Stand up", "Moving", True
 
     def feet(self, who: Creature) -> int:
         return speed(who, "walk") // 2
-
-    def label(self, world: World) -> str:
-        return "Stand up"
 
     def note(self, world: World) -> str:
         return f"{self.feet(self.who(world))} ft"
@@ -209,9 +204,9 @@ class Stand(Deed, tag="stand"):
     def forbidden(self, who: Creature) -> str | None:
         if not who.has("prone"):
             return f"{who.name} is not prone."
-        return (
-            None if feet_left(who, "walk") >= max(1, self.feet(who)) else f"{who.name} cannot move that much."
-        )
+        if feet_left(who, "walk") < max(1, self.feet(who)):
+            return f"{who.name} cannot move that much."
+        return None
 
     def perform(self, play: Play, who: Creature) -> None:
         spend(who, "walk", self.feet(who))

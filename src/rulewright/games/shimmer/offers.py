@@ -9,7 +9,7 @@ from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.checks import Check, Contest, Search
 from rulewright.games.shimmer.gear import Switch
 from rulewright.games.shimmer.movement import Approach, Stand, usual_mode
-from rulewright.games.shimmer.storyteller import Afflict, Ambush, CallForRoll, Cure, Harm
+from rulewright.games.shimmer.storyteller import Afflict, Ambush, CallForRoll, Cure, Harm, Restore
 from rulewright.games.shimmer.turns import Hold
 
 
@@ -38,6 +38,7 @@ def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
     me = who.id
     yield Check(me)
     if target:
+        yield fitted(Contest(me, target.id, skill="", reaction=""), who.world)
         yield from (Contest(me, target.id, *pair) for pair in who.book.contests.values())
     yield fitted(Help(me, me), who.world)
     yield from (Switch(me, each.name) for each in who.weapons if each.place != "ready")
@@ -53,5 +54,6 @@ def table_offers(world: World) -> list[Action]:
         Afflict(party[:1]),
         *[Cure((each.id,), each.statuses[0].name) for each in cast if each.statuses][:1],
         Harm(party[:1]),
+        Restore(party),
         Ambush(ready_to_fight(world)),
     ]

@@ -30,7 +30,7 @@ class QuickRoll(QuickCheck, kw_only=True):
             getattr(self, side + each) for each in ("score", "aptitude", "dominance", "threat", "bonus")
         )
         dice, bonuses = getattr(play.world.content.dice, aptitude), (("Score", score), ("Bonus", bonus))
-        return Effort(name, dice, bonuses, dominance=dominance, threat=threat)
+        return Effort(name, dice, bonuses, (("dominance", dominance), ("threat", -threat)))
 
     def switches(self) -> Mapping[str, str]:
         return {"crits": "off" if self.no_crits else "on"}
@@ -59,7 +59,7 @@ class VersusFate(QuickRoll, kw_only=True):
         return {
             "success": outcome.success,
             "rolled": mine is not None,
-            "natural": mine and mine.parts[0][1],
+            "natural": mine and mine.natural,
             "total": mine and mine.total,
             "triumph": outcome.triumph,
             "disaster": outcome.disaster,

@@ -15,10 +15,10 @@ class Effort(Value):
     name: str
     dice: str
     bonuses: Modifiers
+    edges: Modifiers = ()
+    """Each source of dominance, or of threat if it is negative."""
     kind: str = ""
     """Such as "attack"."""
-    dominance: int = 0
-    threat: int = 0
     wider_triumph: int = 0
     wider_disaster: int = 0
     fails: bool = False
@@ -29,7 +29,14 @@ class Effort(Value):
     @property
     def edge(self) -> int:
         """Dominance and threat stack, and cancel one for one."""
-        return self.dominance - self.threat
+        return total(self.edges)
+
+    def parts(self, rolled: "Roll") -> Modifiers:
+        """How the total came about."""
+        causes = ", ".join(name for name, _ in self.edges if name not in ("dominance", "threat"))
+        edge = f"{abs(self.edge)} {'dominance' if self.edge > 0 else 'threat'}"
+        swing = rolled.total - rolled.natural - total(self.bonuses)
+        return (self.dice, rolled.natural), *self.bonuses, (f"{edge} ({causes})" if causes else edge, swing)
 
 
 @dataclass(frozen=True)
@@ -37,8 +44,8 @@ class Roll:
     total: int
     triumph: bool
     disaster: bool
-    parts: Modifiers = field(compare=False)
-    """Only for show, the natural roll first. Odds merge rolls that differ in nothing else."""
+    natural: int = field(compare=False)
+    """The kept d20, only for show. Odds merge rolls that differ in nothing else."""
 
 
 @pure
@@ -46,16 +53,16 @@ def roll(play: Play, who: Character | None, effort: Effort, against: Character |
     """The aptitude's dice plus the bonuses, with a d6 added for each dominance or taken for each threat."""
     book: Book = play.world.content
     natural = total(roll_expression(play, who, effort.dice, why=effort.name, against=against))
-    parts = (effort.dice, natural), *effort.bonuses
-    if edge := effort.edge:
-        name, sides = "Dominance" if edge > 0 else "Threat", book.constants.dominance_die
-        rolled = play.roll(who, abs(edge), sides, why=f"{name.lower()} on {effort.name}", against=against)
-        parts += ((f"{name} {abs(edge)}d{sides}", rolled if edge > 0 else -rolled),)
+    result, sides = natural + total(effort.bonuses), book.constants.dominance_die
+    if (edge := effort.edge) > 0:
+        result += play.roll(who, edge, sides, why=f"dominance on {effort.name}", against=against)
+    elif edge < 0:
+        result -= play.roll(who, -edge, sides, why=f"threat on {effort.name}", against=against)
 
     crits = play.world.switches["crits"] == "on"
     disaster = crits and natural <= book.constants.disaster + effort.wider_disaster
     triumph = crits and natural >= book.constants.triumph - effort.wider_triumph and not disaster
-    return Roll(total(parts), triumph, disaster, parts)
+    return Roll(result, triumph, disaster, natural)
 
 
 def best_total(book: Book, effort: Effort) -> int:
@@ -132,9 +139,9 @@ class Rolled(Event):
 
     def tallies(self) -> Sequence[Tally]:
         _, mine, theirs = self.outcome
-        found = [tally(self.who, self.effort.name, mine.parts)] if mine else []
+        found = [tally(self.who, self.effort.name, self.effort.parts(mine))] if mine else []
         if theirs and self.reaction:
-            found.append(tally(self.reactor, self.reaction.name, theirs.parts))
+            found.append(tally(self.reactor, self.reaction.name, self.reaction.parts(theirs)))
         if self.fate is not None:
             found.append(tally(None, "Fate", (("The will of fate", self.fate),)))
         return found

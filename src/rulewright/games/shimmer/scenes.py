@@ -22,22 +22,9 @@ DEMO = Scene(
     ),
 )
 
+DUELLIST = {"name": "Duellist", "pc": True, "side": "Heroes", "scores": {"strength": 1}}
 DUEL = Scene(
-    "A duel",
-    [
-        (
-            "Bandit",
-            {
-                "name": "Duellist",
-                "pc": True,
-                "side": "Heroes",
-                "max_hp": 8,
-                "scores": {"strength": 1},
-                "at": (4, 3),
-            },
-        ),
-        ("Bandit", {"max_hp": 8, "at": (5, 3)}),
-    ],
+    "A duel", [("Bandit", {**DUELLIST, "max_hp": 6, "at": (4, 3)}), ("Bandit", {"max_hp": 6, "at": (5, 3)})]
 )
 
 SERPENT_PIT = Scene(

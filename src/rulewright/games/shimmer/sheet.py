@@ -3,20 +3,19 @@
 from rulewright.engine import Figure, Figures, Offers, Panel, Row, Rows, Text
 from rulewright.games.shimmer.character import MODES, Creature
 from rulewright.games.shimmer.checks import Check
-from rulewright.games.shimmer.content import ABILITIES, MARKS, Ability, Weapon
+from rulewright.games.shimmer.content import ABILITIES, LEVELS, MARKS, Ability, Weapon
 from rulewright.games.shimmer.gear import Arm, Discard, Learn, Wear
 from rulewright.games.shimmer.movement import speed
 from rulewright.games.shimmer.storyteller import Cure
 
+WEAPON_COLUMNS = "Weapon", "Damage", "Stamina", "Feet", "Where"
+
 
 def sheet(who: Creature) -> list[Panel]:
+    stamina = ("Base", who.book.constants.stamina), ("Vitality", who.scores.vitality)
     figures = [
-        Figure("Hit points", f"{who.hp} / {who.max_hp}"),
-        Figure(
-            "Stamina",
-            who.max_stamina,
-            (("Base", who.book.constants.stamina), ("Vitality", who.scores.vitality)),
-        ),
+        Figure("Most hit points", who.max_hp),
+        Figure("Stamina a turn", who.max_stamina, stamina),
         *(Figure(mode.capitalize(), f"{speed(who, mode)} ft") for mode in MODES if who.speeds[mode]),
         *([Figure("Size", f"{who.size:+}")] if who.size else []),
         *([Figure("Mana", who.mana)] if who.mana else []),
@@ -25,15 +24,11 @@ def sheet(who: Creature) -> list[Panel]:
         Row((each.name.capitalize(), each.rounds or "until ended"), [Cure((who.id,), each.name)])
         for each in who.statuses
     ]
-    weapons = Rows(
-        ("Weapon", "Damage", "Stamina", "Feet", "Where"), [_weapon(who, each) for each in who.weapons]
-    )
+    weapons = Rows(WEAPON_COLUMNS, [_weapon(who, each) for each in who.weapons])
     listed = *who.book.skills, *(each.name for each in who.weapons)
     others = [Figure(name, MARKS[level]) for name, level in who.aptitudes if name not in listed]
     others += [Figure(name, MARKS["aptitude"]) for name in who.languages]
-    legend = Text(
-        ", ".join(f"{mark} {level}" for level, mark in MARKS.items()) + ". * marks a reactive skill."
-    )
+    legend = Text(f"{', '.join(LEVELS.values())}. * marks a reactive skill.")
     return [
         Panel("Figures", [Figures(figures)]),
         *([Panel("Statuses", [Rows(("Status", "Rounds left"), statuses)])] if statuses else []),
@@ -45,13 +40,8 @@ def sheet(who: Creature) -> list[Panel]:
 
 def _weapon(who: Creature, weapon: Weapon) -> Row:
     name, aptitude = weapon.name, who.aptitude(weapon.name)
-    cells = (
-        f"{name} {MARKS[aptitude]}",
-        weapon.damage,
-        weapon.stamina,
-        weapon.range or weapon.reach,
-        weapon.place,
-    )
+    feet = weapon.range or weapon.reach
+    cells = f"{name} {MARKS[aptitude]}", weapon.damage, weapon.stamina, feet, weapon.place
     return Row(cells, [Arm(who.id, weapon, aptitude), Discard(who.id, name)])
 
 

@@ -69,12 +69,11 @@ class Hurt(Event):
 def hurt(play: Play, who: Creature, dice: str, dealer: Creature | None = None, bonus: Modifiers = ()) -> None:
     """Damage never heals. The book has no dying, so at 0 hit points one is simply out of the fight."""
     immune = [kind for each in who.effects() for kind in each.immune]
-    parts = *roll_expression(play, dealer, dice, why="damage", against=who, less=immune), *bonus
+    if parts := roll_expression(play, dealer, dice, why="damage", against=who, less=immune):
+        parts += bonus  # To someone immune to every die, it adds nothing.
     who.hp = max(0, who.hp - max(0, total(parts)))
     play.tell(Hurt(who, dealer, dice, parts))
     if who.is_down:
         let_go(play, who)
-        for each in who.company():
-            if each.riding == who.id:
-                each.riding = None
-        who.riding = None
+        for each in who, *who.riders():
+            each.riding = None

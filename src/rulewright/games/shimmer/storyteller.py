@@ -1,6 +1,6 @@
 """What the Storyteller does to characters. Any value can also be set on a sheet."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -20,14 +20,19 @@ from rulewright.engine import (
 from rulewright.engine.fight import StartFight
 from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.checks import Fate, fates
+from rulewright.games.shimmer.deeds import one_of
 from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_fate, verdict
 from rulewright.games.shimmer.statuses import afflict, hurt, keep_only
 
 
 class Decree(Action):
+    title: ClassVar[str]
     group, has_form, for_gm = "Storyteller", True, True
 
     who: tuple[Ref, ...]
+
+    def label(self, world: World) -> str:
+        return self.title
 
     def cast(self, world: World) -> list[Creature]:
         return [creature(world, id) for id in self.who]
@@ -40,18 +45,15 @@ class Decree(Action):
 
 
 class CallForRoll(Decree, tag="call-for-roll"):
-    main = True
+    title, main = "Call for a roll", True
 
     skill: Name = "Notice"
     fate: Fate = 15
     given: Circumstances = USUAL
 
-    def label(self, world: World) -> str:
-        return "Call for a roll"
-
     def options(self, world: World) -> Options:
-        skills = [Option(name, name) for name in world.content.skills]
-        return {**super().options(world), "skill": skills, "fate": fates(world.content)}
+        book = world.content
+        return {**super().options(world), "skill": one_of(book.skills), "fate": fates(book)}
 
     def rule(self, play: Play) -> Result:
         efforts = {who: muster(play, who, self.skill, given=self.given) for who in self.cast(play.world)}
@@ -60,19 +62,16 @@ class CallForRoll(Decree, tag="call-for-roll"):
 
 
 class Afflict(Decree, tag="afflict"):
-    main = True
+    title, main = "Give a status", True
 
     status: Name = "prone"
     rounds: Annotated[Count, Meta(title="Rounds (0: no end)")] = 0
     source: Annotated[Ref | None, Meta(title="Source of fear")] = None
 
-    def label(self, world: World) -> str:
-        return "Give a status"
-
     def options(self, world: World) -> Options:
         return {
             **super().options(world),
-            "status": [Option(name, name.capitalize()) for name in sorted(world.content.statuses)],
+            "status": one_of(sorted(world.content.statuses)),
             "source": [Option(None, "Nobody"), *by_name(each for each in world.cast if not each.hidden)],
         }
 
@@ -82,17 +81,14 @@ class Afflict(Decree, tag="afflict"):
 
 
 class Cure(Decree, tag="cure"):
-    main = True
+    title, main = "End a status", True
 
     status: Name = "prone"
-    one_level: Annotated[bool, Meta(title="Only the oldest bout")] = False
-
-    def label(self, world: World) -> str:
-        return "End a status"
+    one_level: Annotated[bool, Meta(title="Only one level of it")] = False
 
     def options(self, world: World) -> Options:
         names = sorted({each.name for who in world.cast for each in creature(world, who.id).statuses})
-        return {**super().options(world), "status": [Option(name, name.capitalize()) for name in names]}
+        return {**super().options(world), "status": one_of(names)}
 
     def rule(self, play: Play) -> None:
         for who in self.cast(play.world):
@@ -104,14 +100,30 @@ class Cure(Decree, tag="cure"):
 class Harm(Decree, tag="harm"):
     """For a trap, a spell, or whatever a critical hit does at this table."""
 
-    damage: DiceText = "1d6"
+    title = "Deal damage"
 
-    def label(self, world: World) -> str:
-        return "Deal damage"
+    damage: DiceText = "1d6"
 
     def rule(self, play: Play) -> None:
         for who in self.cast(play.world):
             hurt(play, who, self.damage)
+
+
+class Restore(Decree, tag="restore"):
+    """The book has no rests or healing, so the Storyteller says how much."""
+
+    title = "Restore hit points"
+
+    points: Annotated[Count, Meta(title="How many (0: all)")] = 0
+
+    def is_main(self, world: World) -> bool:
+        return not world.fight and any(who.is_hurt for who in self.cast(world))
+
+    def rule(self, play: Play) -> None:
+        for who in self.cast(play.world):
+            if who.is_hurt:
+                who.hp = min(who.max_hp, who.hp + (self.points or who.max_hp))
+                play.say(who, "{who} recovers some hit points." if who.is_hurt else "{who} recovers fully.")
 
 
 class Ambush(StartFight, tag="ambush"):

@@ -7,7 +7,7 @@ from rulewright.games.shimmer.actions import Dash, Dodge
 from rulewright.games.shimmer.attacks import Attack
 from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.gear import Switch
-from rulewright.games.shimmer.movement import Approach, Stand, speed, usual_mode
+from rulewright.games.shimmer.movement import Approach, Stand, provoked, speed, usual_mode
 
 
 class Direct(Tactic):
@@ -25,30 +25,39 @@ class Direct(Tactic):
             yield Stand(who.id)
         if not who.ready:
             yield from (Switch(who.id, each.name) for each in who.weapons)
-        if not (foes := self.targets(who)):
-            return
-        yield from (Attack(who.id, foe.id, weapon=each.name) for foe in foes for each in who.ready)
-        nearest, mode = min(foes, key=who.feet_to), usual_mode(who)
-        if speed(who, mode) and not self.is_near_enough(who, who.feet_to(nearest)):
+        if foes := sorted(who.foes(), key=who.feet_to):
+            yield from self.blows(who, foes)
+            yield from self.moves(who, foes[0])
+
+    def blows(self, who: Creature, foes: list[Creature]) -> Iterator[Action]:
+        return (Attack(who.id, foe.id, weapon=each.name) for foe in foes for each in who.ready)
+
+    def moves(self, who: Creature, nearest: Creature) -> Iterator[Action]:
+        feet, mode = who.feet_to(nearest), usual_mode(who)
+        # Someone in range who has spent nothing can have had no clear shot.
+        has_shot = who.stamina < who.max_stamina and longest_range(who) >= feet
+        if speed(who, mode) and not has_shot and feet > who.book.constants.feet_per_square:
             yield Approach(who.id, nearest.id, mode=mode)
             yield Dash(who.id)
-
-    def is_near_enough(self, who: Creature, feet: int) -> bool:
-        """Someone in range who has spent nothing must have no clear shot."""
-        has_shot = who.stamina < who.max_stamina and any(each.range >= feet for each in who.ready)
-        return has_shot or feet <= who.book.constants.feet_per_square
-
-    def targets(self, who: Creature) -> list[Creature]:
-        return sorted(who.foes(), key=who.feet_to)
 
 
 class Crafty(Direct):
     name = "crafty"
-    summary = "Goes for whoever is soonest felled, and dodges with any stamina that it cannot attack with."
+    summary = (
+        "Goes for the weakest foe, backs away to full range after shooting, and dodges with spare stamina."
+    )
 
-    def targets(self, who: Creature) -> list[Creature]:
-        return sorted(who.foes(), key=lambda each: (each.dodging, each.hp))
+    def blows(self, who: Creature, foes: list[Creature]) -> Iterator[Action]:
+        return super().blows(who, sorted(foes, key=lambda each: (each.dodging, each.hp)))
 
-    def ideas(self, who: Creature) -> Iterator[Action]:
-        yield from super().ideas(who)
+    def moves(self, who: Creature, nearest: Creature) -> Iterator[Action]:
+        yield from super().moves(who, nearest)
+        if (room := longest_range(who) - who.feet_to(nearest)) > 0 and who.stamina < who.max_stamina:
+            retreat = Approach(who.id, nearest.id, "away", room, mode=usual_mode(who))
+            if not provoked(who, retreat.way(who)):
+                yield retreat
         yield Dodge(who.id)
+
+
+def longest_range(who: Creature) -> int:
+    return max((each.range for each in who.ready), default=0)

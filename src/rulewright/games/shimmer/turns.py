@@ -1,21 +1,20 @@
 """Turns and stamina."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 
 from rulewright.engine import (
     Act,
     Character,
+    EndTurn,
     InTurns,
     Options,
     Play,
     Ref,
-    Result,
     World,
     by_name,
-    out_of_turn,
     ticked,
     without,
 )
@@ -79,52 +78,14 @@ class Encounter(InTurns, tag="encounter", kw_only=True):
         super().release(play, character)
 
 
-class Deed(Act):
-    """Something that a character does. In a fight it takes their turn, and its cost in stamina."""
-
-    needs_a_turn: ClassVar[bool] = True
-
-    def who(self, world: World) -> Creature:
-        return creature(world, self.actor)
-
-    def cost(self, who: Creature) -> int:
-        return 0
-
-    def forbidden(self, who: Creature) -> str | None:
-        """The deed's own conditions."""
-        return None
-
-    def perform(self, play: Play, who: Creature) -> Result:
-        raise NotImplementedError
-
-    def note(self, world: World) -> str:
-        who = self.who(world)
-        return f"{cost} stamina" if who.is_fighting and (cost := self.cost(who)) else ""
-
-    def barred(self, world: World) -> str | None:
-        who = self.who(world)
-        if self.needs_a_turn:
-            if who.is_down or who.is_helpless:
-                return f"{who.name} cannot act."
-            if reason := out_of_turn(world, who.id):
-                return reason
-        if who.is_fighting and (cost := self.cost(who)) > who.stamina:
-            return f"It takes {cost} stamina, and {who.name} has {who.stamina}."
-        return self.forbidden(who)
-
-    def rule(self, play: Play) -> Result:
-        who = self.who(play.world)
-        if who.is_fighting:
-            who.stamina = max(0, who.stamina - self.cost(who))
-            fight = play.world.get(Encounter, "fight")
-            fight.has_acted |= self.needs_a_turn and fight.turn == who.id
-        return self.perform(play, who)
+def encounter(world: World) -> Encounter:
+    return world.get(Encounter, "fight")
 
 
 class Hold(Act, tag="hold"):
     """Lower one's initiative for this round. All that matters of the new count is whom it follows."""
 
-    group, has_form = "Turn", True
+    group, has_form = "Actions", True
 
     after: Annotated[Ref, Meta(title="Go after")]
 
@@ -132,21 +93,18 @@ class Hold(Act, tag="hold"):
         return "Hold the turn"
 
     def options(self, world: World) -> Options:
-        fight = world.get(Encounter, "fight")
-        later = [
-            world.character(id) for id in fight.queue if id not in (*fight.cannot_follow, *fight.holding)
-        ]
-        return {"after": by_name(each for each in later if not each.is_down)}
+        fight = encounter(world)
+        later = (id for id in fight.queue if id not in fight.cannot_follow + fight.holding)
+        return {"after": by_name(each for each in map(world.character, later) if not each.is_down)}
 
     def impossible(self, world: World) -> str | None:
-        mine = world.fight and world.fight.turn == self.actor
-        return None if mine else f"It is not {world.character(self.actor).name}’s turn."
+        return EndTurn(self.actor).impossible(world)
 
     def barred(self, world: World) -> str | None:
-        return "A turn can be held only before acting." if world.get(Encounter, "fight").has_acted else None
+        return "A turn can be held only before acting." if encounter(world).has_acted else None
 
     def rule(self, play: Play) -> None:
-        fight = play.world.get(Encounter, "fight")
+        fight = encounter(play.world)
         place = fight.queue.index(self.after) + 1
         while place < len(fight.queue) and fight.queue[place] in fight.holding:
             place += 1

@@ -124,6 +124,10 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         look(gm, "shimmer-rest")
         confirm(gm)
         shows(phone, "Moss recovers fully.")
+        go(phone, "Cast").get_by_role("link", name="Wren").first.click()
+        shows(live(phone), "threat on all", "#sheet")
+        look(phone, "shimmer-statuses")
+        go(phone, "Table")
 
         # The same buttons serve in chat, once it is a roll, and on the odds page.
         expect(gm.locator("#chat .symbols")).to_be_hidden()

@@ -127,6 +127,12 @@ def test_a_score_adds_nothing_to_damage_that_is_all_toxic_against_the_petrified(
     assert (do(world, SWING, 10, 6).won, b.hp) == (True, 30)
 
 
+def test_the_sheet_says_what_a_status_does():
+    calm(a := hero("A", Affliction(name="sick", rounds=2)))
+    [panel] = [each for each in GAME.sheet(a) if each.title == "Statuses"]
+    assert panel.blocks[0].rows[0].cells == ("Sick", "threat on vitality; half speed", 2)
+
+
 def test_the_log_names_each_source_of_threat():
     world = calm(hero("A", "exhausted", "exhausted", "prone"))
     done = do(world, Check("A", "Evade", 5, given=Circumstances(dominance=1)), 16, 2, 3)

@@ -86,6 +86,10 @@ class Creature(Character, tag="creature", kw_only=True):
     dashes: Annotated[Count, Meta(title="Dashes this turn")] = 0
     moved: Annotated[ByMode, Meta(title="Feet moved this turn")] = ByMode()
 
+    def __post_init__(self) -> None:
+        """Their order means nothing, and a spreadsheet would not keep it."""
+        self.aptitudes = tuple(sorted(self.aptitudes))
+
     @property
     def book(self) -> Book:
         book: Book = self.world.content

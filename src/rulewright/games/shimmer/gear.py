@@ -20,7 +20,7 @@ def take_up(who: Creature, name: str) -> None:
 
 def learn(who: Creature, subject: str, level: Aptitude) -> None:
     aptitudes = {**dict(who.aptitudes), subject: level}
-    who.aptitudes = tuple((name, each) for name, each in aptitudes.items() if each != "none")
+    who.aptitudes = tuple((name, each) for name, each in sorted(aptitudes.items()) if each != "none")
     if (subject, level) == (who.armor, "none"):
         who.armor = "No armor"
 

@@ -1,4 +1,4 @@
-"""Moving, on a map or along a line, and the opportunity attacks that it draws."""
+"""Moving, on a map or along a line."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -7,15 +7,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Options, Play, Question, Reach, Ref, Square, World, by_name, step
+from rulewright.engine import Options, Play, Reach, Ref, Square, World, by_name
 from rulewright.engine.grid import Route, apart, put, route_towards, routes_along_the_line, spot
-from rulewright.games.shimmer.attacks import attack
 from rulewright.games.shimmer.character import MODES, Creature, Mode, creature
-from rulewright.games.shimmer.content import Feet, Weapon
+from rulewright.games.shimmer.content import Feet
 from rulewright.games.shimmer.deeds import Deed, one_of
+from rulewright.games.shimmer.opportunities import opportunity, provoked
 from rulewright.games.shimmer.statuses import cure, let_go
-
-LET_THEM_GO = ""
 
 
 def speed(who: Creature, mode: Mode) -> int:
@@ -58,54 +56,6 @@ def routes(who: Creature, mode: Mode) -> dict[Square, Route]:
 
 def approaches(who: Creature, route: Route, place: Square) -> bool:
     return any(apart(to, place) < apart(at, place) for at, to in pairwise((spot(who), *route.squares)))
-
-
-def openings(foe: Creature, at: Square, to: Square) -> list[Weapon]:
-    """The melee weapons whose reach a step leaves, if their wielder can see it and has the stamina."""
-    if foe.is_helpless or any("sight" in each.fails for each in foe.effects()):
-        return []
-    before, after = (apart(spot(foe), each) * foe.book.constants.feet_per_square for each in (at, to))
-    return [
-        each
-        for each in foe.ready
-        if not each.range and before <= each.reach < after and each.stamina <= foe.stamina
-    ]
-
-
-def provoked(who: Creature, route: Route) -> dict[Creature, tuple[Square, Square]]:
-    """Each foe who gets an opportunity, with the first step that gives it."""
-    found: dict[Creature, tuple[Square, Square]] = {}
-    foes = who.foes() if who.is_fighting and not who.disengaging else []
-    for at, to in pairwise((spot(who), *route.squares)):
-        for foe in foes:
-            if foe.riding != who.id and openings(foe, at, to):
-                found.setdefault(foe, (at, to))
-    return found
-
-
-class Opportunity(Question[str]):
-    why, may_stand = "opportunity attack", True
-
-    who: Creature
-    mover: Creature
-    weapons: list[Weapon]
-
-    def text(self) -> str:
-        return f"{self.mover.name} is leaving the reach of {self.who.name}. Make an opportunity attack?"
-
-    def options(self) -> Sequence[str]:
-        return [*(each.name for each in self.weapons), LET_THEM_GO]
-
-    def label(self, option: str) -> str:
-        return f"Attack with {option}\n{self.who.weapon(option).stamina} stamina" if option else "Let them go"
-
-
-@step
-def opportunity(play: Play, foe: Creature, mover: Creature, at: Square, to: Square) -> None:
-    if name := play.ask(Opportunity(foe, mover, openings(foe, at, to))):
-        foe.stamina -= foe.weapon(name).stamina
-        play.say(foe, "{who} makes an opportunity attack.")
-        attack(play, foe, mover, foe.weapon(name))
 
 
 class Going(Deed, kw_only=True):

@@ -1,9 +1,9 @@
 """The character sheet, in the few blocks that the page knows how to draw."""
 
 from rulewright.engine import Figure, Figures, Offers, Panel, Row, Rows, Text
-from rulewright.games.shimmer.character import MODES, Creature
+from rulewright.games.shimmer.character import MODES, Affliction, Creature
 from rulewright.games.shimmer.checks import Check
-from rulewright.games.shimmer.content import ABILITIES, LEVELS, MARKS, Ability, Weapon
+from rulewright.games.shimmer.content import ABILITIES, LEVELS, MARKS, Ability, Status, Weapon
 from rulewright.games.shimmer.gear import Arm, Discard, Learn, Wear
 from rulewright.games.shimmer.movement import speed
 from rulewright.games.shimmer.storyteller import Cure
@@ -20,10 +20,7 @@ def sheet(who: Creature) -> list[Panel]:
         *([Figure("Size", f"{who.size:+}")] if who.size else []),
         *([Figure("Mana", who.mana)] if who.mana else []),
     ]
-    statuses = [
-        Row((each.name.capitalize(), each.rounds or "until ended"), [Cure((who.id,), each.name)])
-        for each in who.statuses
-    ]
+    statuses = [_status(who, each) for each in who.statuses]
     weapons = Rows(WEAPON_COLUMNS, [_weapon(who, each) for each in who.weapons])
     listed = *who.book.skills, *(each.name for each in who.weapons)
     others = [Figure(name, MARKS[level]) for name, level in who.aptitudes if name not in listed]
@@ -31,11 +28,25 @@ def sheet(who: Creature) -> list[Panel]:
     legend = Text(f"{', '.join(LEVELS.values())}. * marks a reactive skill.")
     return [
         Panel("Figures", [Figures(figures)]),
-        *([Panel("Statuses", [Rows(("Status", "Rounds left"), statuses)])] if statuses else []),
+        *([Panel("Statuses", [Rows(("Status", "Effect", "Rounds"), statuses)])] if statuses else []),
         Panel("Gear", [weapons, Text(f"{who.armor}."), Offers([Arm(who.id), Wear(who.id, who.armor)])]),
         *(_ability(who, ability) for ability in ABILITIES),
         Panel("Aptitudes", [legend, Figures(others), Offers([Learn(who.id)])]),
     ]
+
+
+def _status(who: Creature, bout: Affliction) -> Row:
+    status = who.book.statuses.get(bout.name, Status())
+    rolls = {
+        "threat on": status.threat,
+        "more disasters on": status.disaster,
+        "fails": status.fails + status.fails_unless_disaster,
+    }
+    effects = [f"{words} {', '.join(names)}" for words, names in rolls.items() if names]
+    effects += {"full": [], "half": ["half speed"], "none": ["no moving"]}[status.speed]
+    effects += ["no actions"] * status.helpless + ["cannot approach the source"] * status.shuns_source
+    cells = bout.name.capitalize(), "; ".join(effects), bout.rounds or "until ended"
+    return Row(cells, [Cure((who.id,), bout.name)])
 
 
 def _weapon(who: Creature, weapon: Weapon) -> Row:

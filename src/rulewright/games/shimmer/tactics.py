@@ -7,7 +7,8 @@ from rulewright.games.shimmer.actions import Dash, Dodge
 from rulewright.games.shimmer.attacks import Attack
 from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.gear import Switch
-from rulewright.games.shimmer.movement import Approach, Stand, provoked, speed, usual_mode
+from rulewright.games.shimmer.movement import Approach, Stand, speed, usual_mode
+from rulewright.games.shimmer.opportunities import provoked
 
 
 class Direct(Tactic):

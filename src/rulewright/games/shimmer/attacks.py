@@ -61,6 +61,9 @@ class Assault(Deed):
     def victim(self, world: World) -> Creature:
         return creature(world, self.target)
 
+    def label(self, world: World) -> str:
+        return f"{self.title} {self.victim(world).name}"
+
     def reach(self, who: Creature) -> int:
         return who.book.constants.feet_per_square
 
@@ -103,8 +106,7 @@ class Attack(Assault, tag="attack", kw_only=True):
 class Grapple(Assault, tag="grapple"):
     """Wrestle against Resist Restraint. It leaves the target restrained, and the grappler prone."""
 
-    def label(self, world: World) -> str:
-        return f"Grapple {self.victim(world).name}"
+    title = "Grapple"
 
     def perform(self, play: Play, who: Creature) -> Verdict:
         target = self.victim(play.world)
@@ -119,11 +121,10 @@ class Grapple(Assault, tag="grapple"):
 class Disarm(Assault, tag="disarm", kw_only=True):
     """A weapon on Strength against Evade. Size counts as in a grapple, and a two-handed grip is a threat."""
 
+    title = "Disarm"
+
     weapon: Name
     item: Annotated[Name, Meta(title="What they drop")]
-
-    def label(self, world: World) -> str:
-        return f"Disarm {self.victim(world).name}"
 
     def options(self, world: World) -> Options:
         return {
@@ -149,8 +150,7 @@ class Disarm(Assault, tag="disarm", kw_only=True):
 class Climb(Assault, tag="climb"):
     """Wrestle against Wrestle, to move with a larger creature and have dominance in attacking it."""
 
-    def label(self, world: World) -> str:
-        return f"Climb onto {self.victim(world).name}"
+    title = "Climb onto"
 
     def forbidden(self, who: Creature) -> str | None:
         target = self.victim(who.world)

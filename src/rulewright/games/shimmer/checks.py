@@ -1,6 +1,6 @@
 """Rolling a skill, in a fight or out of one."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -40,8 +40,7 @@ def skills_of(who: Creature) -> list[Option]:
 
 
 class Check(Deed, tag="check"):
-    group, has_form = "Rolls", True
-    needs_a_turn: ClassVar[bool] = False
+    group, has_form, needs_a_turn = "Rolls", True, False
 
     skill: Name = "Notice"
     fate: Fate = 15
@@ -76,9 +75,6 @@ class Search(Check, tag="search"):
     def label(self, world: World) -> str:
         return f"Search with {self.skill}"
 
-    def is_main(self, world: World) -> bool:
-        return False
-
     def options(self, world: World) -> Options:
         skills = [each for each in skills_of(self.who(world)) if each.value in ("Notice", "Inspect")]
         return {**super().options(world), "skill": skills}
@@ -108,9 +104,8 @@ class Contest(Deed, tag="contest"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        reactions = sorted(
-            skills_of(creature(world, self.target)), key=lambda each: not who.book.skills[each.value].reactive
-        )
+        reactions = skills_of(creature(world, self.target))
+        reactions.sort(key=lambda each: not who.book.skills[each.value].reactive)
         return {"target": by_name(who.company()), "skill": skills_of(who), "reaction": reactions}
 
     def forbidden(self, who: Creature) -> str | None:

@@ -12,6 +12,7 @@ from rulewright.games.shimmer.deeds import Deed, one_of
 
 def take_up(who: Creature, name: str) -> None:
     """Put away as much else as it takes to free the hands."""
+    who.put(name, "stowed")
     for other in who.held:
         if sum(each.hands for each in who.held) + who.weapon(name).hands > who.book.constants.hands:
             who.put(other.name, "stowed")
@@ -78,7 +79,6 @@ class Arm(Edit, tag="arm"):
         name = self.weapon.name
         who.weapons = (*(each for each in who.weapons if each.name != name), self.weapon)
         if self.weapon.place == "ready":
-            who.put(name, "stowed")
             take_up(who, name)
         learn(who, name, self.aptitude)
         play.say(who, "{who} now has {}.", name)

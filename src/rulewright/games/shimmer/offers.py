@@ -1,7 +1,5 @@
 """Which buttons to show. The table drops any that make no sense, and says why others are barred."""
 
-from collections.abc import Iterator
-
 from rulewright.engine import Action, EndTurn, World, fitted, ready_to_fight
 from rulewright.games.shimmer.actions import Cast, Dash, Disengage, Dodge, Help, Use
 from rulewright.games.shimmer.attacks import Attack, Climb, Disarm, Grapple
@@ -14,36 +12,20 @@ from rulewright.games.shimmer.turns import Hold
 
 
 def offers(who: Creature, focus: Creature | None) -> list[Action]:
-    others = who.foes() or who.company()
-    target = focus if focus in who.company() else min(others, key=who.feet_to, default=None)
-    standing = [Stand(who.id)] if who.has("prone") else []
-    return [
-        *standing,
-        *(_in_a_fight(who, target) if who.is_fighting and target else ()),
-        *_at_any_time(who, target),
-    ]
-
-
-def _in_a_fight(who: Creature, target: Creature) -> Iterator[Action]:
-    me, foe, mode = who.id, target.id, usual_mode(who)
-    yield from (Attack(me, foe, weapon=each.name) for each in who.ready)
-    yield from (Approach(me, foe, mode=mode), Approach(me, foe, "away", mode=mode), Dash(me), Disengage(me))
-    yield from (Grapple(me, foe), fitted(Disarm(me, foe, weapon="", item=""), who.world), Climb(me, foe))
-    yield from (Dodge(me), Search(me), Cast(me, stamina=who.book.costs.cast), Use(me))
-    if EndTurn(me).impossible(who.world) is None:
-        yield from (EndTurn(me), fitted(Hold(me, me), who.world))
-
-
-def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
-    me = who.id
-    yield Check(me)
+    me, world, company = who.id, who.world, who.company()
+    target = focus if focus in company else min(who.foes() or company, key=who.feet_to, default=None)
+    found: list[Action] = [Stand(me)] if who.has("prone") else []
+    if target and who.is_fighting:
+        foe, mode = target.id, usual_mode(who)
+        found += [Attack(me, foe, weapon=each.name) for each in who.ready]
+        found += Approach(me, foe, mode=mode), Approach(me, foe, "away", mode=mode), Dash(me), Disengage(me)
+        found += Grapple(me, foe), fitted(Disarm(me, foe, weapon="", item=""), world), Climb(me, foe)
+        found += Dodge(me), Search(me), Use(me), EndTurn(me), fitted(Hold(me, me), world)
+    found += Check(me), fitted(Help(me, me), world), Cast(me, stamina=who.book.costs.cast)
     if target:
-        yield fitted(Contest(me, target.id, skill="", reaction=""), who.world)
-        yield from (Contest(me, target.id, *pair) for pair in who.book.contests.values())
-    yield fitted(Help(me, me), who.world)
-    yield from (Switch(me, each.name) for each in who.weapons if each.place != "ready")
-    if not who.is_fighting:
-        yield Cast(me)
+        found += [fitted(Contest(me, target.id, skill="", reaction=""), world)]
+        found += [Contest(me, target.id, *pair) for pair in who.book.contests.values()]
+    return found + [Switch(me, each.name) for each in who.weapons if each.place != "ready"]
 
 
 def table_offers(world: World) -> list[Action]:

@@ -1,6 +1,6 @@
 """`rulewright shimmer check` and `rulewright shimmer contest`. Each field is an option."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Any
 
@@ -36,12 +36,12 @@ class QuickRoll(QuickCheck, kw_only=True):
         return {"crits": "off" if self.no_crits else "on"}
 
     def odds(self, chances: Mapping[Outcome, Fraction]) -> Mapping[str, Any]:
-        success = chance_that(chances, lambda each: each.success)
+        success = chance_of("success", chances)
         return {"success": success, "failure": 1 - success}
 
 
-def chance_that(chances: Mapping[Outcome, Fraction], holds: Callable[[Outcome], bool]) -> Fraction:
-    return sum((chance for outcome, chance in chances.items() if holds(outcome)), Fraction())
+def chance_of(flag: str, chances: Mapping[Outcome, Fraction]) -> Fraction:
+    return sum((chance for outcome, chance in chances.items() if getattr(outcome, flag)), Fraction())
 
 
 class VersusFate(QuickRoll, kw_only=True):
@@ -66,11 +66,8 @@ class VersusFate(QuickRoll, kw_only=True):
         }
 
     def odds(self, chances: Mapping[Outcome, Fraction]) -> Mapping[str, Any]:
-        return {
-            **super().odds(chances),
-            "triumph": chance_that(chances, lambda each: each.triumph),
-            "disaster": chance_that(chances, lambda each: each.disaster),
-        }
+        crits = {each: chance_of(each, chances) for each in ("triumph", "disaster")}
+        return {**super().odds(chances), **crits}
 
 
 class VersusReactor(QuickRoll, kw_only=True):
@@ -85,9 +82,8 @@ class VersusReactor(QuickRoll, kw_only=True):
     vs_bonus: Bonus = 0
 
     def rule(self, play: Play) -> Outcome:
-        return contest(
-            play, None, self.effort(play, "the action"), None, self.effort(play, "the reaction", "vs_")
-        )
+        action, reaction = self.effort(play, "the action"), self.effort(play, "the reaction", "vs_")
+        return contest(play, None, action, None, reaction)
 
     def result(self, outcome: Outcome, faces: Sequence[int]) -> Mapping[str, Any]:
         success, mine, theirs = outcome

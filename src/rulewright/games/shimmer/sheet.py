@@ -14,7 +14,6 @@ WEAPON_COLUMNS = "Weapon", "Damage", "Stamina", "Feet", "Where"
 def sheet(who: Creature) -> list[Panel]:
     stamina = ("Base", who.book.constants.stamina), ("Vitality", who.scores.vitality)
     figures = [
-        Figure("Most hit points", who.max_hp),
         Figure("Stamina a turn", who.max_stamina, stamina),
         *(Figure(mode.capitalize(), f"{speed(who, mode)} ft") for mode in MODES if who.speeds[mode]),
         *([Figure("Size", f"{who.size:+}")] if who.size else []),

@@ -124,10 +124,10 @@ def test_like_crits_cancel_and_others_decide(faces, scores, won, crits):
 def test_the_common_contests_are_offered():
     world = calm(a := hero(), foe())
     contests = [each for each in GAME.offers(a, None) if isinstance(each, Contest)]
-    assert [(each.label(world), each.note(world), each.is_main(world)) for each in contests] == [
-        ("Contest: A against B", "Force against Resist Restraint", True),
-        ("Pickpocketing: A against B", "Sneak against Notice", False),
-        ("Haggling: A against B", "Persuade against Judge", False),
+    assert [(each.label(world), each.is_main(world)) for each in contests] == [
+        ("Contest against B", True),
+        ("Pickpocketing: Sneak against Notice", False),
+        ("Haggling: Persuade against Judge", False),
     ]
 
 

@@ -91,12 +91,10 @@ class Contest(Deed, tag="contest"):
     theirs: Reactor = USUAL
 
     def label(self, world: World) -> str:
-        book: Book = world.content
-        named = (name for name, pair in book.contests.items() if pair == (self.skill, self.reaction))
-        return f"{next(named, 'Contest')}: {self.who(world).name} against {world.character(self.target).name}"
-
-    def note(self, world: World) -> str:
-        return f"{self.skill} against {self.reaction}"
+        for name, pair in world.content.contests.items():
+            if pair == (self.skill, self.reaction):
+                return f"{name}: {self.skill} against {self.reaction}"
+        return f"Contest against {world.character(self.target).name}"
 
     def is_main(self, world: World) -> bool:
         """The book's examples stay folded away."""

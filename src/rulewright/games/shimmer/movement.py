@@ -1,4 +1,4 @@
-"""Moving, on a map or along a line, and the opportunity attacks that it draws."""
+"""Moving, on a map or along a line."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -7,15 +7,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Option, Options, Play, Question, Reach, Ref, Square, World, by_name, step
+from rulewright.engine import Options, Play, Reach, Ref, Square, World, by_name
 from rulewright.engine.grid import Route, apart, put, route_towards, routes_along_the_line, spot
-from rulewright.games.shimmer.attacks import attack
 from rulewright.games.shimmer.character import MODES, Creature, Mode, creature
-from rulewright.games.shimmer.content import Feet, Weapon
+from rulewright.games.shimmer.content import Feet
+from rulewright.games.shimmer.deeds import Deed, one_of
+from rulewright.games.shimmer.opportunities import opportunity, provoked
 from rulewright.games.shimmer.statuses import cure, let_go
-from rulewright.games.shimmer.turns import Deed
-
-LET_THEM_GO = ""
 
 
 def speed(who: Creature, mode: Mode) -> int:
@@ -60,54 +58,6 @@ def approaches(who: Creature, route: Route, place: Square) -> bool:
     return any(apart(to, place) < apart(at, place) for at, to in pairwise((spot(who), *route.squares)))
 
 
-def openings(foe: Creature, at: Square, to: Square) -> list[Weapon]:
-    """The melee weapons whose reach a step leaves, if their wielder can see it and has the stamina."""
-    if foe.is_helpless or any("sight" in each.fails for each in foe.effects()):
-        return []
-    before, after = (apart(spot(foe), each) * foe.book.constants.feet_per_square for each in (at, to))
-    return [
-        each
-        for each in foe.ready
-        if not each.range and before <= each.reach < after and each.stamina <= foe.stamina
-    ]
-
-
-def provoked(who: Creature, route: Route) -> dict[Creature, tuple[Square, Square]]:
-    """Each foe who gets an opportunity, with the first step that gives it."""
-    found: dict[Creature, tuple[Square, Square]] = {}
-    foes = who.foes() if who.is_fighting and not who.disengaging else []
-    for at, to in pairwise((spot(who), *route.squares)):
-        for foe in foes:
-            if foe.riding != who.id and openings(foe, at, to):
-                found.setdefault(foe, (at, to))
-    return found
-
-
-class Opportunity(Question[str]):
-    why, may_stand = "opportunity attack", True
-
-    who: Creature
-    mover: Creature
-    weapons: list[Weapon]
-
-    def text(self) -> str:
-        return f"{self.mover.name} is leaving the reach of {self.who.name}. Make an opportunity attack?"
-
-    def options(self) -> Sequence[str]:
-        return [*(each.name for each in self.weapons), LET_THEM_GO]
-
-    def label(self, option: str) -> str:
-        return f"Attack with {option}\n{self.who.weapon(option).stamina} stamina" if option else "Let them go"
-
-
-@step
-def opportunity(play: Play, foe: Creature, mover: Creature, at: Square, to: Square) -> None:
-    if name := play.ask(Opportunity(foe, mover, openings(foe, at, to))):
-        foe.stamina -= foe.weapon(name).stamina
-        play.say(foe, "{who} makes an opportunity attack.")
-        attack(play, foe, mover, foe.weapon(name))
-
-
 class Going(Deed, kw_only=True):
     group = "Moving"
 
@@ -118,7 +68,7 @@ class Going(Deed, kw_only=True):
 
     def options(self, world: World) -> Options:
         speeds = self.who(world).speeds
-        return {"mode": [Option(each, each.capitalize()) for each in MODES if speeds[each]]}
+        return {"mode": one_of(each for each in MODES if speeds[each])}
 
     def route(self, world: World) -> Sequence[Square]:
         who = self.who(world)
@@ -145,20 +95,18 @@ class Going(Deed, kw_only=True):
             put(who, way.squares[-1])
             let_go(play, who)
         play.say(who, "{who} moves {} ft.", len(way.squares) * who.book.constants.feet_per_square)
-        for rider in who.company():
-            if rider.riding == who.id:
-                rider.line, rider.at = who.line, None
-                if ground and who.at:
-                    ground.place(rider, near=who.at)
+        for rider in who.riders():
+            rider.line, rider.at = who.line, None
+            if ground and who.at:
+                ground.place(rider, near=who.at)
 
 
 class Move(Going, tag="move"):
     """To a square of the map."""
 
-    to: Square
+    title = "Move"
 
-    def label(self, world: World) -> str:
-        return "Move"
+    to: Square
 
     def way(self, who: Creature) -> Route:
         return routes(who, self.mode)[self.to]
@@ -195,13 +143,10 @@ class Approach(Going, tag="approach"):
 
 
 class Stand(Deed, tag="stand"):
-    group, main = "Moving", True
+    title, group, main = "Stand up", "Moving", True
 
     def feet(self, who: Creature) -> int:
         return speed(who, "walk") // 2
-
-    def label(self, world: World) -> str:
-        return "Stand up"
 
     def note(self, world: World) -> str:
         return f"{self.feet(self.who(world))} ft"
@@ -209,9 +154,9 @@ class Stand(Deed, tag="stand"):
     def forbidden(self, who: Creature) -> str | None:
         if not who.has("prone"):
             return f"{who.name} is not prone."
-        return (
-            None if feet_left(who, "walk") >= max(1, self.feet(who)) else f"{who.name} cannot move that much."
-        )
+        if feet_left(who, "walk") < max(1, self.feet(who)):
+            return f"{who.name} cannot move that much."
+        return None
 
     def perform(self, play: Play, who: Creature) -> None:
         spend(who, "walk", self.feet(who))

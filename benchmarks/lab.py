@@ -111,7 +111,9 @@ def screens(game):
         table = scene_table(game, Path(folder), game.scenes[0], with_map=bool(game.scenes[0].rows))
         for _ in range(SCREENS):
             wanted = []
-            render_screen(Screen(table, Viewer(table, table.host, wanted.append), PageState()), None)
+            render_screen(
+                Screen(table, Viewer(table, table.host, wanted.append), PageState(groups=None)), None
+            )
             seconds, found = timed(partial(list, map(work_out, dict.fromkeys(wanted))))
             yield seconds, [each.exact for each in found if each]
             if not table.world.fight:

@@ -134,23 +134,22 @@ def load(tables, per_second, seconds):
                 server.terminate()
     middle, worst = median(updates), quantiles(updates, n=100, method="inclusive")[-1]
     print(
-        f"  {tables:>3} × 6 seats, {len(updates)} taps in {seconds} s: median {middle * 1000:.0f} ms, 99th percentile "
-        f"{worst * 1000:.0f} ms; odds by {median(odds) * 1000:.0f} ms at the median; server {megabytes:.0f} MB"
+        f"  {tables:>3} × 6 seats, {len(updates)} taps in {seconds} s: median {middle * 1000:.0f} ms, "
+        f"99th percentile {worst * 1000:.0f} ms; "
+        f"odds by {median(odds) * 1000:.0f} ms at the median; server {megabytes:.0f} MB"
     )
     return middle, worst
 
 
 def campaign(path, lines, characters):
-    """Mid-fight. Apart from the ten who fight, a tenth of the cast is in view and the rest retired."""
+    """Mid-fight. Ten fight, and the rest of the cast look on."""
     with closing(Table.create(path, GAME, "Long")) as table:
         set_scene(table, SCENE)
         for _ in range((characters - len(SCENE.cast)) // 10):
             table.execute(table.host, commands.Add(troop=Troop("Soldier", 10), hidden=True))
-            newest = tuple(each.id for each in table.world.cast if each.hidden)
-            with table.transaction(table.host):
-                for index, each in enumerate(table.world.named(newest)):
-                    each.hidden, each.retired = False, index > 0
         with table.transaction(table.host) as tx:
+            for each in table.world.cast:
+                each.hidden = False
             for number in range(lines):
                 tx.log(Entry("rule", f"Line {number}: somebody attacks somebody else, and wounds them."))
 

@@ -1,3 +1,4 @@
+from copy import copy
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,7 @@ def test_every_registered_game_passes_the_kit(game, tmp_path):
 
 
 def test_the_kit_catches_a_leak(tmp_path, monkeypatch):
-    monkeypatch.setattr(Campaign, "masked", lambda self, world: world)
+    monkeypatch.setattr(Campaign, "public_face", lambda self, entity: copy(entity))
     with pytest.raises(AssertionError, match="A secret shows"):
         check_gm_secrets(scene_table(GAME, tmp_path, GAME.scenes[0]), tmp_path)
 

@@ -3,8 +3,8 @@ import sqlite3
 import pytest
 
 from rulewright.games.bind import melee
-from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Malformed, NotYours, Refusal, Unsaved
+from rulewright.table.snapshots import Snapshot
 from rulewright.testing.random_play import reopened
 from tests.table.conftest import Demo
 

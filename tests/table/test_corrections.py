@@ -1,7 +1,7 @@
 import pytest
 
-from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Malformed, NotYours, Refusal
+from rulewright.table.snapshots import Snapshot
 
 
 def test_undo_and_redo_whole_actions_any_number_back_and_skip_chat(at):

@@ -10,7 +10,7 @@ def test_concealed_creatures_show_only_hurt_or_down_and_no_odds(at):
     assert at.view(at.asha, odds=True).offers[0].odds is None
     at.attack((4, 4), (1,))
     goblin = at.view(at.asha).characters[2]
-    assert (goblin.gauges, goblin.conditions) == ([], ["hurt"])
+    assert (goblin.gauges, goblin.conditions) == ((), ("hurt",))
     assert [each.label for line in at.log(at.asha) for each in line.tallies if each.chief] == [
         "Asha rolls",
         "Damage",

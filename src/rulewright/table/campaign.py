@@ -1,7 +1,7 @@
 """A campaign in memory: the game's world, the table's records, and who may see and do what."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from random import Random, SystemRandom
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from rulewright.errors import RulewrightError
 from rulewright.files.house_rules import HouseRules
 from rulewright.table.records import Dossier, OpenAction, Record, Seat, Settings, fingerprint
 from rulewright.table.refusals import Refusal
+from rulewright.table.sights import Sight
 from rulewright.table.store import Store
 
 
@@ -74,7 +75,7 @@ class Campaign:
         self.progress: dict[str, Progress] = {}
         self.rng: Random = SystemRandom()
         self.clock: Callable[[], float] = time.time
-        self._sights: dict[bool, World] = {}
+        self._sights: dict[tuple[bool, bool], Sight] = {}
 
     @property
     def settings(self) -> Settings:
@@ -119,7 +120,8 @@ class Campaign:
 
     def runner(self, character: str | None) -> Seat:
         """The seat that decides for a character or a player: that player's, or else the host's."""
-        return self.records.find(Seat, self.dossier(character or "").seat or character) or self.host
+        dossier = self.records.find(Dossier, character)
+        return self.records.find(Seat, (dossier and dossier.seat) or character) or self.host
 
     def may_rule(self, seat: Seat) -> bool:
         """Whether the seat may overrule the book: the GM, or with no GM, anyone who plays."""
@@ -142,9 +144,6 @@ class Campaign:
                 **{key: value for key, value in structs.asdict(entity).items() if key not in entity.secret}
             )
         return copy(entity)
-
-    def masked(self, world: World) -> World:
-        return World(self.game, filter(None, map(self.public_face, world)), world.switches, world.players)
 
     def visible_open(self, seat: Seat) -> list[OpenAction]:
         return [
@@ -173,19 +172,22 @@ class Campaign:
             return True
         return not busy.isdisjoint(references(action))
 
+    def sight_of(self, seat: Seat, *, provisional: bool = True) -> Sight:
+        everything, provisional = key = seat.role == "gm", provisional and bool(self.progress)
+        if key not in self._sights:
+            self._sights[key] = Sight(self, everything=everything, provisional=provisional)
+        return self._sights[key]
+
     def sight(self, seat: Seat) -> World:
         """The world as the seat may see it, with open actions' changes so far. Treat it as read-only."""
-        everything = seat.role == "gm"
-        if everything not in self._sights:
-            world = self.world.copy()
-            for each in self.open_actions:
-                if everything or not each.run.secret:
-                    world.apply(self.progress[each.id].changes)
-            self._sights[everything] = world if everything else self.masked(world)
-        return self._sights[everything]
+        return self.sight_of(seat).world
 
-    def forget_sights(self) -> None:
-        self._sights = {}
+    def outdate_sights(self, ids: Collection[str] | None = None) -> None:
+        """As to these entities; or altogether, when what decides who sees what may have changed."""
+        if ids is None:
+            self._sights = {}
+        for sight in self._sights.values():
+            sight.outdate(ids or ())
 
     def hearers(self, characters: Sequence[str] | None, teller: str | None = None) -> list[Seat]:
         """Every seat, or only the GM's, the teller's and those that run some characters."""

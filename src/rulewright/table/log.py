@@ -72,8 +72,10 @@ def shown(
     entry: Entry, *, sees_secrets: bool, number: int = 0, undone: bool = False, at: float = 0
 ) -> ShownEntry:
     veiled = () if sees_secrets else entry.veiled
-    dice = tuple(each for each in entry.dice if each.who not in veiled)
-    tallies = tuple(each for each in entry.tallies if each.who not in veiled)
+    dice, tallies = entry.dice, entry.tallies
+    if veiled:
+        dice = tuple(each for each in dice if each.who not in veiled)
+        tallies = tuple(each for each in tallies if each.who not in veiled)
     return ShownEntry(
         number, entry.text, entry.kind, entry.actor, entry.speaker, dice, tallies, entry.private, undone, at
     )

@@ -63,6 +63,12 @@ def text(value: object) -> str:
 _decoder: Callable[[Any], json.Decoder[Any]] = lru_cache(maxsize=32)(json.Decoder)
 
 
+@lru_cache(maxsize=8192)
+def _entry(row: str) -> Entry:
+    """Every page reads the latest lines again after each command."""
+    return json.decode(row, type=Entry)
+
+
 def current_format() -> int:
     return 1 + len(MIGRATIONS)
 
@@ -235,10 +241,7 @@ class Store:
                 ORDER BY number {"DESC" if after is None else "ASC"} LIMIT ?""",
             (seat, after or 0, before, search.casefold(), limit),
         )
-        return sorted(
-            StoredLine(number, at, bool(undone), json.decode(row, type=Entry))
-            for number, at, undone, row in rows
-        )
+        return sorted(StoredLine(number, at, bool(undone), _entry(row)) for number, at, undone, row in rows)
 
     def receipt(self, seat: str, id: str) -> tuple[str, str] | None:
         query = "SELECT command, reply FROM receipts WHERE seat = ? AND id = ?"

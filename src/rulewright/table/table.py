@@ -25,7 +25,7 @@ from rulewright.table import (
     seating,
 )
 from rulewright.table.campaign import Campaign, Outdated
-from rulewright.table.records import Seat, Settings
+from rulewright.table.records import Dossier, Seat, Settings
 from rulewright.table.refusals import Malformed, NotYours, Refusal
 from rulewright.table.running import settle
 from rulewright.table.store import Store, text
@@ -72,6 +72,10 @@ HANDLERS: dict[type[commands.Command], Callable[[Transaction, Any], None]] = {
     commands.Admit: seating.admit,
     commands.Revoke: seating.revoke,
 }
+
+
+OWN_AFFAIRS = "version", "last_action"
+"""The fields of a seat that change all the time, and decide nothing about what anybody sees."""
 
 
 class Table(Campaign):
@@ -178,11 +182,15 @@ class Table(Campaign):
             self.records.rollback()
             self.progress, self.world.switches, self.world.players = progress, switches, self.players
             self.play_by(game)
+            self.outdate_sights()
             if isinstance(error, RulewrightError) and not isinstance(error, Refusal):
                 raise (Malformed if isinstance(error, Problems) else Refusal)(str(error)) from error
             raise
-        finally:
-            self.forget_sights()
+        recast = any(
+            isinstance(record, Settings | Dossier) or (isinstance(record, Seat) and field not in OWN_AFFAIRS)
+            for record, field, _ in self.records.trail or ()
+        )
+        self.outdate_sights(None if recast else {each.id for each, _, _ in self.world.trail or ()})
         self.world.commit()
         self.records.commit()
         self.tell(tx.told)

@@ -16,12 +16,13 @@ from rulewright.engine.live import AnswerNeed, DiceNeed, plain
 from rulewright.engine.modifiers import Extra
 from rulewright.table import commands, odds_views, views
 from rulewright.table.campaign import Campaign, Wait
-from rulewright.table.forecasts import OddsRequest, Snapshot
+from rulewright.table.forecasts import OddsRequest
 from rulewright.table.log import ShownEntry, shown
 from rulewright.table.playing import offered_in
-from rulewright.table.records import Note, OpenAction, Seat
+from rulewright.table.records import Dossier, Note, OpenAction, Seat
 from rulewright.table.running import stored_action
 from rulewright.table.seating import readers
+from rulewright.table.snapshots import Snapshot
 from rulewright.table.store import text
 from rulewright.table.transaction import entry_for
 
@@ -42,21 +43,24 @@ class Viewer:
         self.odds_pending = 0
         self.seat = seat
         self.game = campaign.game
-        self.world = campaign.sight(seat)
+        self._sight = campaign.sight_of(seat)
+        self.world = self._sight.world
         self.may_rule = campaign.may_rule(seat)
         self.is_gm = seat.role == "gm"
 
-    @cached_property
+    @property
     def cast(self) -> list[Character]:
-        """Those in the fight first, in its order."""
-        fighting = self.world.fight.cast if self.world.fight else []
-        return [*fighting, *(each for each in self.world.cast if each not in fighting)]
+        return self._sight.cast
 
     def runner(self, character: Character) -> Seat:
         return self._campaign.runner(character.id)
 
     def runs(self, character: Character) -> bool:
-        return self.runner(character) is self.seat
+        return self.runner(character) is self.seat if self.seat.host else character.id in self._assigned
+
+    @cached_property
+    def _assigned(self) -> set[str]:
+        return {each.id for each in self._campaign.records.all(Dossier) if each.seat == self.seat.id}
 
     def may_run(self, character: Character) -> bool:
         return self._campaign.may_run(self.seat, character.id)
@@ -86,17 +90,11 @@ class Viewer:
         )
 
     def character(self, character: Character) -> views.CharacterView:
-        conditions = [*character.conditions(), *character.marks]
-        if character.concealed:
-            conditions = (
-                ["down"] if character.is_down else [*(["hurt"] if character.is_hurt else []), *conditions]
-            )
         return views.CharacterView(
             character.id,
             character.name,
             character.side,
-            [] if character.concealed else list(character.gauges()),
-            conditions,
+            *self._sight.state_of(character),
             character.pc,
             self.runs(character),
             character.is_down,
@@ -117,13 +115,16 @@ class Viewer:
         return self.usable(self.game.offers(character, focus)) if self.may_run(character) else []
 
     def table_actions(self) -> list[Action]:
-        return self.usable([*fight_offers(self.world), *self.game.table_offers(self.world)])
+        return self.usable(self.table_offers())
+
+    def table_offers(self) -> list[Action]:
+        return [*fight_offers(self.world), *self.game.table_offers(self.world)]
 
     def barred(self, action: Action) -> str | None:
         return action.barred(self.world)
 
     def is_held_up(self, action: Action) -> bool:
-        return self._campaign.holds_up(self.seat, action)
+        return bool(self.busy) and self._campaign.holds_up(self.seat, action)
 
     def again(self, character: Character) -> Action | None:
         """This seat's last action, for the same character or the next like creature."""
@@ -154,15 +155,14 @@ class Viewer:
             return None
         return action if action.impossible(self.world) else fitted(action, self.world)
 
-    @cached_property
+    @property
     def _snapshot(self) -> Snapshot:
-        return Snapshot.of(self.world)
+        return self._sight.snapshot
 
-    @cached_property
+    @property
     def snapshot_before(self) -> Snapshot:
         """Without open actions' changes, for running one of them again from the top."""
-        world = self._campaign.world
-        return Snapshot.of(world if self.is_gm else self._campaign.masked(world))
+        return self._campaign.sight_of(self.seat, provisional=False).snapshot
 
     def _is_secret(self, ids: Sequence[str]) -> bool:
         return any(

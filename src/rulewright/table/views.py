@@ -41,8 +41,8 @@ class CharacterView(Value):
     id: str
     name: str
     side: str
-    gauges: list[Gauge]
-    conditions: list[str]
+    gauges: tuple[Gauge, ...]
+    conditions: tuple[str, ...]
     pc: bool
     yours: bool
     down: bool

@@ -23,8 +23,8 @@ from rulewright.errors import RulewrightError
 from rulewright.files.documents import Keepsakes, Muster
 from rulewright.lab.watching import no_other_chance
 from rulewright.table import commands
-from rulewright.table.forecasts import Snapshot
 from rulewright.table.refusals import Busy, Refusal
+from rulewright.table.snapshots import Snapshot
 from rulewright.table.table import HANDLERS, Table
 from rulewright.table.viewer import Viewer
 from rulewright.testing.random_play import next_command, reopened, scene_table
@@ -94,6 +94,8 @@ def check_reload(table: Table, folder: Path) -> None:
     copy = reopened(table, folder)
     assert Snapshot.of(copy.world) == Snapshot.of(table.world), "Saving and loading changed the game."
     assert Viewer(copy, copy.host).view() == Viewer(table, table.host).view(), "Loading changed the view."
+    for here, there in zip(table.seats[:2], copy.seats, strict=False):
+        assert table.sight_of(here).snapshot == copy.sight_of(there).snapshot, "A seat sees a stale world."
     copy.close()
     rmtree(folder)
 

@@ -34,7 +34,7 @@ def _perceived(table: Table, seat: Seat, probes: list[commands.Command]) -> dict
         "view": json.encode(viewer().view()),
         "log": json.encode(viewer().log(limit=10_000)),
     }
-    states = [PageState("play"), PageState("cast"), PageState("journal"), PageState("settings")]
+    states = [PageState("play", groups=None), PageState("cast"), PageState("journal"), PageState("settings")]
     for state in [*states, *(PageState("sheet", each.id) for each in viewer().cast)]:
         seen[f"{state.page} {state.character}"] = render_screen(Screen(table, viewer(), state), None).html
     for subject in get_args(Subject):

@@ -8,7 +8,7 @@ from rulewright.files.house_rules import HouseRules
 from rulewright.lab.mustering import under_way
 from rulewright.lab.running import Job, Runner
 from rulewright.lab.simulating import Simulation, summed_up
-from rulewright.table.forecasts import Snapshot
+from rulewright.table.snapshots import Snapshot
 
 FIGHTS = 400
 AT_A_TIME = 20

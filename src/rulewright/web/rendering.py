@@ -1,8 +1,8 @@
 """Jinja, with the few filters that the templates need."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from rulewright.dice.symbols import MEANINGS
 from rulewright.files.grids import has_xlsx
+from rulewright.table.log import ShownEntry
 from rulewright.table.store import text
 from rulewright.table.transaction import digest
 
@@ -59,6 +60,29 @@ _jinja.tests["noticeable"] = lambda mean: abs(Fraction(mean)) >= Fraction(1, 20)
 _jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx), "dice_symbols": MEANINGS}
 
 
+@lru_cache(maxsize=20_000)
+def remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """For a macro that reads nothing else. Most of a page is as it was before the last command."""
+    return macro(*arguments)
+
+
+def log_lines(screen: Any, entries: Iterable[ShownEntry]) -> Markup:
+    macro, name_of = vars(_jinja.get_template("parts.html").module)["entry"], screen.name_of
+    lines = [
+        remembered(
+            macro,
+            each,
+            f"line-{each.number}" if each.number else f"so-far-{index}",
+            tuple([name_of(dice.who) for dice in each.dice]),
+        )
+        for index, each in enumerate(entries, 1)
+    ]
+    return Markup("".join(lines))
+
+
+_jinja.globals |= {"remembered": remembered, "log_lines": log_lines}
+
+
 class Rendered(NamedTuple):
     html: str
     regions: dict[str, str]
@@ -70,6 +94,6 @@ def render(template: str, **context: Any) -> Rendered:
 
     def region(id: str, caller: Callable[[], str]) -> Markup:
         regions[id] = html = str(caller()).strip()
-        return Markup('<div class="region" id="{}">{}</div>').format(id, Markup(html))
+        return Markup(f'<div class="region" id="{id}">{html}</div>')
 
     return Rendered(_jinja.get_template(f"{template}.html").render(region=region, **context), regions)

@@ -1,8 +1,7 @@
 """What a page's template is given: a seat's viewer, and what that browser has picked or typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert
@@ -15,11 +14,11 @@ from rulewright.engine.stock_tactics import all_tactics
 from rulewright.files.house_rules import sample_rule
 from rulewright.lab import Simulation
 from rulewright.table import casting, corrections
-from rulewright.table.forecasts import Snapshot
 from rulewright.table.playing import may_cancel
 from rulewright.table.records import Dossier, Encounter, Knock
 from rulewright.table.refusals import Busy, Refusal
 from rulewright.table.running import stored_action
+from rulewright.table.snapshots import Snapshot
 from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
 from rulewright.table.views import OddsView, OfferView, QuestionView
@@ -27,6 +26,7 @@ from rulewright.web.charts import Chart
 
 Page = Literal["play", "cast", "sheet", "build", "journal", "odds", "prepare", "lab", "invite", "settings"]
 PAGES: tuple[Page, ...] = get_args(Page)
+MOST_SHOWN = 24
 
 
 class PageState(Struct):
@@ -48,6 +48,8 @@ class PageState(Struct):
     expressions: Annotated[str, Meta(max_length=8000)] = "2d6+1"
     at_least: bool = False
     forecast: bool = False
+    groups: Annotated[list[str], Meta(max_length=20)] | None = []
+    """Those groups of buttons that are unfolded; None for all."""
 
 
 class Draft(NamedTuple):
@@ -58,6 +60,12 @@ class Draft(NamedTuple):
     odds: OddsView | None
     extra: Extra | None
     named: list[Character]
+
+
+class Group(NamedTuple):
+    name: str
+    actions: list[Action]
+    """Empty while it is folded, so that nobody works out odds that are not on a screen."""
 
 
 class Screen:
@@ -87,17 +95,17 @@ class Screen:
 
     @cached_property
     def playable(self) -> list[Character]:
-        return [each for each in self.v.cast if self.v.may_run(each)]
+        return self.v.cast if self.v.may_rule else [each for each in self.v.cast if self.v.runs(each)]
 
     @cached_property
     def own(self) -> list[Character]:
         """A player's own characters."""
-        return [each for each in self.playable if each.pc and self.v.runs(each) and not self.v.is_gm]
+        return [each for each in self.playable if each.pc and not self.v.is_gm and self.v.runs(each)]
 
     @cached_property
     def actor(self) -> Character | None:
         v, picked = self.v, self._picked(self.state.actor)
-        mine = [each for each in self.playable if v.runs(each) and not v.is_gm]
+        mine = [each for each in self.playable if not v.is_gm and v.runs(each)]
         acting = sorted(filter(v.may_run, v.acting), key=lambda each: not v.runs(each))
         likely = [
             *(each for each in acting if v.is_gm or v.runs(each)),
@@ -108,12 +116,24 @@ class Screen:
 
     @cached_property
     def actions(self) -> list[Action]:
-        found = self.v.actions(self.actor, self._picked(self.state.target)) if self.actor else []
-        return [each for each in found if not self.v.is_held_up(each)]
+        """Not all can be shown: see `fitting`."""
+        return list(self.v.game.offers(self.actor, self._picked(self.state.target))) if self.actor else []
+
+    def fitting(self, actions: Iterable[Action]) -> Iterator[Action]:
+        """Checked one by one, as most stay folded away. A table's form opens even while it is held up."""
+        v = self.v
+        for each in actions:
+            if v.usable([each]) and ((each.has_form and not actor_of(each)) or not v.is_held_up(each)):
+                yield each
+
+    @property
+    def can_act(self) -> bool:
+        return any(True for _ in self.fitting(self.actions))
 
     @cached_property
     def target(self) -> str | None:
-        return next((id for each in self.actions if (id := getattr(each, "target", None))), None)
+        aimed = self.fitting(each for each in self.actions if getattr(each, "target", None))
+        return getattr(next(aimed, None), "target", None)
 
     @cached_property
     def targets(self) -> list[Character]:
@@ -134,19 +154,37 @@ class Screen:
             action if action and (not picked or getattr(action, "target", picked.id) == picked.id) else None
         )
 
-    def sorted_out(self, actions: list[Action]) -> tuple[list[Action], list[tuple[str, list[Action]]]]:
+    def sorted_out(self, actions: list[Action], id: str) -> tuple[list[Action], list[Group]]:
         """The chief actions that are allowed, and the rest by group with the barred ones last."""
-        main = [each for each in actions if each.is_main(self.v.world) and not self.v.barred(each)]
-        groups = list(dict.fromkeys(each.group for each in actions))
-        rest = sorted(
-            (each for each in actions if each not in main),
-            key=lambda each: (groups.index(each.group), bool(self.v.barred(each))),
-        )
-        return main, [(group, list(members)) for group, members in groupby(rest, key=lambda each: each.group)]
+        v, unfolded = self.v, self.state.groups
+        chief = self.fitting(each for each in actions if v.may_take(each) and each.is_main(v.world))
+        main, groups = [each for each in chief if not v.barred(each)], []
+        for name in dict.fromkeys(each.group for each in actions):
+            members = self.fitting(each for each in actions if each.group == name and each not in main)
+            if (first := next(members, None)) is not None:
+                shown = [first, *members] if unfolded is None or f"{id}: {name}" in unfolded else []
+                groups.append(Group(name, sorted(shown, key=lambda each: bool(v.barred(each)))))
+        return main, groups
 
     @cached_property
-    def table_actions(self) -> list[Action]:
-        return [each for each in self.v.table_actions() if each.has_form or not self.v.is_held_up(each)]
+    def present(self) -> list[Character]:
+        """Those whom the table's page has room for."""
+        fighting = len(self.v.world.fight.fighters) if self.v.world.fight else 0
+        return [each for n, each in enumerate(self.v.cast) if n < max(fighting, MOST_SHOWN) or each.pc]
+
+    def cards(self) -> Iterator[tuple[Hashable, ...]]:
+        """The arguments of the `member` macro."""
+        v, fight = self.v, self.v.world.fight
+        for each in self.present:
+            classes = ["friend" if each.pc else "foe", *["down"] * each.is_down]
+            classes += ["outside"] * bool(fight and each.id not in fight.fighters)
+            may_run, runner = v.may_run(each), v.runner(each).name
+            playing = each is self.actor if may_run and len(self.playable) > 1 else None
+            note = f"played by {runner}" * (each.pc and not v.game.has_gm and each.name not in runner)
+            if may_run and (tactic := self._table.dossier(each.id).tactic):
+                note = f"by tactic: {tactic}"
+            turn = "" if playing is None else self.turn
+            yield v.character(each), self.base, " ".join(classes), each in v.acting, playing, turn, note
 
     @cached_property
     def is_my_move(self) -> bool:
@@ -282,8 +320,9 @@ class Screen:
         return sorted(self._table.records.all(Knock), key=lambda each: each.at) if self.v.seat.host else []
 
     def name_of(self, id: str | None) -> str:
-        player = next((each for each in self.v.world.players if each.id == id), None)
-        return found.name if (found := self.v.world.find(Character, id) or player) else ""
+        if found := self.v.world.find(Character, id):
+            return found.name
+        return next((each.name for each in self.v.world.players if each.id == id), "")
 
     @cached_property
     def panels(self) -> list[Panel]:

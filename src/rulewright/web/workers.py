@@ -12,7 +12,8 @@ from typing import Any, Generic, TypeVar
 
 from rulewright.engine.forecast import Forecast
 from rulewright.lab import Simulation
-from rulewright.table.forecasts import OddsRequest, Snapshot, work_out_all
+from rulewright.table.forecasts import OddsRequest, work_out_all
+from rulewright.table.snapshots import Snapshot
 from rulewright.web.charts import Chart, chart_all
 from rulewright.web.prospects import prospects_of_all
 

@@ -238,6 +238,10 @@ function showWhatApplies() {
 function listen() {
   showWhatApplies();
   document.addEventListener("change", showWhatApplies);
+  document.addEventListener("toggle", () => {
+    const groups = [...document.querySelectorAll("[data-group][open]")].map((each) => each.dataset.group);
+    if (String(groups) !== String(state.groups ?? [])) setState({ groups });
+  }, true);
   const PRESSABLE = "button[data-command], [role=button][data-command], [data-set], [data-pick], [data-print]";
   document.addEventListener("click", (event) => {
     const target = event.target.closest(PRESSABLE);

@@ -132,11 +132,20 @@ def invalid(action: Action, world: World) -> str | None:
 
 
 def fitted(action: A, world: World, **wanted: Any) -> A:
-    """The action with `wanted` values, and the first option in any field whose value is not one."""
+    """The action with `wanted` values, and the first option in any field whose value is not one.
+
+    A field of several keeps those that are still options.
+    """
     action = replace(action, **wanted)
     for _ in action.__struct_fields__:
         stray = next(((field, options) for field, options in _strays(action, world) if options), None)
         if stray is None:
             break
-        action = replace(action, **{stray[0]: stray[1][0].value})
+        field, allowed = stray[0], [option.value for option in stray[1]]
+        if isinstance(value := getattr(action, field), tuple) and all(type(each) is str for each in allowed):
+            action = replace(
+                action, **{field: tuple(each for each in dict.fromkeys(value) if each in allowed)}
+            )
+        else:
+            action = replace(action, **{field: allowed[0]})
     return action

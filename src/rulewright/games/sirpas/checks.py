@@ -1,0 +1,326 @@
+"""Checks, contests and rankings that the table asks for, and the tasks whose retries it counts."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine import (
+    SUCCESS,
+    Action,
+    Count,
+    Modifiers,
+    Option,
+    Options,
+    Piece,
+    Play,
+    Rating,
+    Ref,
+    Result,
+    Told,
+    Verdict,
+    Words,
+    World,
+    YesOrNo,
+    by_name,
+)
+from rulewright.engine.plain import loosely
+from rulewright.games.sirpas.abilities import Key
+from rulewright.games.sirpas.deeds import Befalls, Effort
+from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty, Limb, Use
+from rulewright.games.sirpas.fighter import Fighter, company, fighter
+from rulewright.games.sirpas.rankings import multi_contest, ranking
+from rulewright.games.sirpas.rolls import DRAW, LOSE, WIN, Checked, Roller, check, contest, roller
+from rulewright.games.sirpas.skillset import Skillset, root
+
+TaskName = Annotated[
+    str, Meta(title="Task", description="Name it, and the party's retries are counted.", max_length=60)
+]
+StatField = Annotated[Key, Meta(title="Skill or attribute")]
+
+
+class Task(Piece, kw_only=True, tag="task"):
+    """What one side has tried, and how often."""
+
+    name: Words = ""
+    side: Words = ""
+    tries: Count = 0
+
+
+class Snag(Piece, kw_only=True, tag="snag"):
+    """A task's own modifier, such as a trap's. It is hidden until somebody sizes it up."""
+
+    name: Words = ""
+    modifier: Rating = 0
+
+
+def _task_id(who: Fighter, task: str) -> str:
+    return f"task:{who.side}:{loosely(task)}"
+
+
+def tries(who: Fighter, task: str) -> int:
+    return found.tries if task and (found := who.world.find(Task, _task_id(who, task))) else 0
+
+
+def count_try(who: Fighter, task: str, *, done: bool = False) -> None:
+    found = who.world.find(Task, id := _task_id(who, task))
+    if done and found:
+        who.world.remove(found)
+    elif found:
+        found.tries = min(999, found.tries + 1)
+    elif task and not done:
+        who.world.add(Task(id=id, name=task, side=who.side, tries=1))
+
+
+def equipped(play: Play, who: Fighter, skill: str, parts: Modifiers = (), limb: Limb | None = None) -> Roller:
+    """With the best tool that they carry for it."""
+    return roller(play, who, skill, parts, item=who.abilities.tool(skill), limb=limb)
+
+
+def lacks_gear(who: Fighter, skill: str) -> str | None:
+    stat = who.abilities.stat(skill)
+    if stat and stat.gear and not (stat.gear_optional or stat.combat or who.abilities.tool(skill)):
+        return f"{stat.name} needs: {' or '.join(stat.gear)}."
+    return None
+
+
+def stat_options(*cast: Fighter) -> list[Option]:
+    """With its value, if there is one character. Anyone may try a specialised skill untrained."""
+    keys = dict.fromkeys(key for who in cast for key in who.abilities.keys)
+    return [Option(key, f"{key} {cast[0].abilities.value(key)}" if len(cast) == 1 else key) for key in keys]
+
+
+def uses(book: Skillset, stat: str) -> dict[str, Use]:
+    """The skill's own table, then the plain difficulties."""
+    own = found.uses if (found := book.stats.get(root(stat))) else {}
+    return {**own, **{each: each for each in DIFFICULTIES}}
+
+
+def use_options(book: Skillset, stat: str) -> list[Option]:
+    return [
+        Option(name, name.title() if name == use else f"{name}: {use.title()}")
+        for name, use in uses(book, stat).items()
+    ]
+
+
+def difficulty_of(book: Skillset, stat: str, use: str) -> Difficulty:
+    found = uses(book, stat)[use]
+    return DIFFICULTIES[-1] if found == "impossible" else found
+
+
+def attempt(play: Play, who: Fighter, skill: str, use: str, task: str, limb: Limb | None = None) -> Checked:
+    """A check on a skill, with its tools. It changes nothing."""
+    stat, snag = who.book.stats[root(skill)], play.world.find(Snag, f"snag:{loosely(task)}")
+    snag = None if use == stat.reveals else snag
+    known = ((snag.name, snag.modifier),) if snag and not snag.hidden else ()
+    by, difficulty = equipped(play, who, skill, known, limb), difficulty_of(who.book, skill, use)
+    unseen = snag.modifier if snag and snag.hidden else 0
+    return check(play, by, difficulty, task, retries=tries(who, _step(use, task)), unseen=unseen)
+
+
+def _step(use: str, task: str) -> str:
+    """Finding a trap and disarming it are retried apart."""
+    return task if use in DIFFICULTIES or not task else f"{task} ({use.lower()})"
+
+
+def _access(skill: str, task: str) -> str:
+    return f"{skill}: {loosely(task)}".removesuffix(": ")[:200]
+
+
+def conclude(play: Play, who: Fighter, skill: str, use: str, task: str, checked: Checked) -> None:
+    stat, tool = who.book.stats[root(skill)], who.abilities.tool(skill)
+    count_try(who, _step(use, task), done=checked.success)
+    if tool and not stat.combat:
+        who.use_up(tool)
+        if tool.side_effect:
+            play.say(who, "{}: {}", tool.name, tool.side_effect)
+    if words := checked.critical and (stat.on_critical if checked.success else stat.on_botch):
+        play.say(who, "{}", words)
+    if stat.opens and checked.critical == "success" and _access(skill, task) not in who.access:
+        who.access = (*who.access, _access(skill, task))[-50:]
+    if use == stat.reveals and checked.success:
+        if snag := play.world.find(Snag, f"snag:{loosely(task)}"):
+            snag.hidden = False
+        play.say(who, "{who} finds that its modifier is {:+}.", snag.modifier if snag else 0)
+
+
+class Check(Effort, tag="check"):
+    group, has_form = "Checks", True
+
+    stat: StatField
+    difficulty: Words = "normal"
+    task: TaskName = ""
+    limb: Annotated[Limb | None, Meta(title="Limb used")] = None
+
+    def label(self, world: World) -> str:
+        return "Make a check"
+
+    def is_main(self, world: World) -> bool:
+        return not self.who(world).combat
+
+    def options(self, world: World) -> Options:
+        who = self.who(world)
+        hurt = [each for each in ("arm", "leg") if any(wound.part == each for wound in who.wounds)]
+        limbs = [Option(each, each.title()) for each in ("none", *hurt)] if hurt else []
+        return {
+            "stat": stat_options(who),
+            "difficulty": use_options(who.book, self.stat),
+            "limb": [Option(None, "As the skill does"), *limbs],
+        }
+
+    def forbidden(self, who: Fighter) -> str | None:
+        if uses(who.book, self.stat)[self.difficulty] == "impossible":
+            return f"{self.difficulty}, so it cannot be tried."
+        return lacks_gear(who, self.stat)
+
+    def perform(self, play: Play, who: Fighter) -> Verdict:
+        if _access(self.stat, self.task) in who.access:
+            play.say(who, "{who} is already in, and needs no check.")
+            return SUCCESS
+        checked = attempt(play, who, self.stat, self.difficulty, self.task, self.limb)
+        conclude(play, who, self.stat, self.difficulty, self.task, checked)
+        return checked.verdict
+
+
+class OnAStat(Befalls):
+    group = "Checks"
+
+    stat: StatField
+
+    def options(self, world: World) -> Options:
+        return {**super().options(world), "stat": stat_options(*self.those(world))}
+
+
+class CallCheck(OnAStat, tag="call-check"):
+    main = True
+
+    difficulty: Words = "normal"
+    task: TaskName = ""
+
+    def label(self, world: World) -> str:
+        return "Call for a check"
+
+    def is_main(self, world: World) -> bool:
+        return not world.fight
+
+    def options(self, world: World) -> Options:
+        return {**super().options(world), "difficulty": use_options(world.content, self.stat)}
+
+    def rule(self, play: Play) -> Result:
+        cast = self.those(play.world)
+        results = play.each(
+            cast, lambda who: _rounded(attempt(play, who, self.stat, self.difficulty, self.task))
+        )
+        for who, checked in zip(cast, results, strict=True):
+            conclude(play, who, self.stat, self.difficulty, self.task, checked)
+            if who.leading:
+                who.leading = False
+        return tuple((who.id, checked.verdict) for who, checked in zip(cast, results, strict=True))
+
+
+def _rounded(checked: Checked) -> Checked:
+    """Only what `conclude` reads, so that the odds of a whole party stay few."""
+    return Checked(checked.success, 0, 0, 0, checked.critical, False)
+
+
+class Contest(Effort, tag="contest"):
+    group, has_form = "Checks", True
+
+    target: Ref
+    stat: StatField
+    against: Annotated[Key, Meta(title="Against their")]
+    no_draw: Annotated[bool, Meta(title="Roll a draw again")] = False
+
+    def label(self, world: World) -> str:
+        return "Start a contest"
+
+    def options(self, world: World) -> Options:
+        who, other = self.who(world), fighter(world, self.target)
+        theirs = [Option(key, key) for key in other.abilities.keys]
+        return {"target": by_name(company(who)), "stat": stat_options(who), "against": theirs}
+
+    def perform(self, play: Play, who: Fighter) -> Verdict:
+        other = equipped(play, fighter(play.world, self.target), self.against)
+        return contest(play, equipped(play, who, self.stat), other, no_draw=self.no_draw)[0].verdict
+
+
+class GoFirst(YesOrNo):
+    why = "go first"
+    labels = "Go first, nervously", "Let the next go first"
+
+    who: Fighter
+
+    def text(self) -> str:
+        return f"{self.who.name} wins the ranking, and is Nervous. Go first?"
+
+
+class Rank(OnAStat, tag="rank"):
+    """Such as a race."""
+
+    def label(self, world: World) -> str:
+        return "Call for a ranking"
+
+    def impossible(self, world: World) -> str | None:
+        return None if len(self.who) > 1 else "A ranking needs two or more."
+
+    def rule(self, play: Play) -> Result:
+        order = ranking(
+            play, {who.id: equipped(play, who, self.stat) for who in self.those(play.world)}, self.stat
+        )
+        if order[0].abilities.effect("nervous"):
+            if play.ask(GoFirst(order[0])):
+                order[0].leading = True
+            else:
+                order[:2] = order[1], order[0]
+        play.say(None, "The order: " + ", ".join(["{}"] * len(order)) + ".", *order)
+        return tuple((id, WIN if id == order[0].id else LOSE) for id in self.who)
+
+
+class MultiContest(OnAStat, tag="multi-contest"):
+    """Each side is a party. The GM settles a draw."""
+
+    batched: Annotated[bool, Meta(title="The GM's characters share dice")] = False
+
+    def label(self, world: World) -> str:
+        return "Call for a multi-contest"
+
+    def impossible(self, world: World) -> str | None:
+        return None if len({each.side for each in self.those(world)}) > 1 else "It needs two or more sides."
+
+    def rule(self, play: Play) -> Result:
+        cast = self.those(play.world)
+        entrants = {who.id: equipped(play, who, self.stat) for who in cast}
+        winner = multi_contest(play, entrants, self.stat, batched=self.batched).winner
+        return ((cast[0].id, WIN if winner == cast[0].side else LOSE if winner else DRAW),)
+
+
+class SetSnag(Action, tag="set-snag"):
+    group, has_form, for_gm = "Checks", True, True
+
+    task: Annotated[str, Meta(description="As the players will name it.", min_length=1, max_length=60)] = (
+        "The trap"
+    )
+    modifier: Annotated[Rating, Meta(title="Its hidden modifier")] = -2
+
+    def label(self, world: World) -> str:
+        return "Set a trap"
+
+    def rule(self, play: Play) -> None:
+        if earlier := play.world.find(Snag, id := f"snag:{loosely(self.task)}"):
+            play.world.remove(earlier)
+        play.world.add(Snag(id=id, hidden=True, name=self.task, modifier=self.modifier))
+        play.tell(Told(None, "{} has a hidden modifier of {:+}.", (self.task, self.modifier)), to=())
+
+
+class Forgive(Action, tag="forgive"):
+    group, for_gm = "Checks", True
+
+    def label(self, world: World) -> str:
+        return "Forget the retries"
+
+    def impossible(self, world: World) -> str | None:
+        return None if world.all(Task) else "No retries are being counted."
+
+    def rule(self, play: Play) -> None:
+        for each in play.world.all(Task):
+            play.world.remove(each)
+        play.say(None, "Enough time has passed for every task to be tried afresh.")

@@ -1,0 +1,282 @@
+"""The builder. It keeps one purse of Primary tokens, and exchanges them as they are needed."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rulewright.engine import Budget, Choice, Option, Picks, Plan, Stage, World, picked
+from rulewright.engine.plain import advice
+from rulewright.games.sirpas.abilities import Abilities, Counts, about
+from rulewright.games.sirpas.fighter import Fighter
+from rulewright.games.sirpas.gear import PARTS, SHIELDS, Item
+from rulewright.games.sirpas.skillset import Skillset, root
+from rulewright.games.sirpas.tokens import TIERS, Tier, Tokens
+from rulewright.games.sirpas.training import (
+    cost_of,
+    priced,
+    short_of,
+    subjects,
+    trainable,
+    unavailable,
+    untrainable,
+)
+
+MOST_OF_AN_ITEM = 6
+MOST_PICKS = 250
+GEAR, SLOT, ARMOUR = "gear:", "add:", "armour:"
+"""Prefixes of picks. A statistic, vantage or background is picked by its own key."""
+
+USUAL_PRIMARY = 10
+"""What a random character's primaries come to, before it buys anything else."""
+
+
+def _counts(levels: dict[str, int]) -> Counts:
+    return tuple(sorted(each for each in levels.items() if each[1]))
+
+
+def spending(book: Skillset, trained: Counts, vantages: Counts, backgrounds: Counts) -> dict[Tier, int]:
+    costs: Counter[Tier] = Counter()
+    for key, points in trained:
+        costs[book.stats[root(key)].tier] += points
+    for key, level in vantages:
+        costs[book.vantages[root(key)].tier] += cost_of(book, key, level)
+    for name, rank in backgrounds:
+        costs[book.backgrounds[name].tier] += book.backgrounds[name].cost * rank
+    return costs
+
+
+class Draft:
+    """The picks so far. Something added from a menu starts at 1, and then has a ladder of its own."""
+
+    def __init__(self, book: Skillset, picks: Picks) -> None:
+        self.book, self.picks, self.problems = book, picks, list[str]()
+        added = {
+            value: 1 for key, value in picks.items() if key.startswith(SLOT) and value and type(value) is str
+        }
+        self.levels: dict[str, int] = {}
+        wanted = added | {key: value for key, value in picks.items() if not key.startswith((SLOT, ARMOUR))}
+        if len(wanted) > MOST_PICKS:
+            self.problems.append(f"A character takes {MOST_PICKS} choices at most.")
+        for key in list(wanted)[:MOST_PICKS]:
+            if (most := self.most(key)) is None:
+                known = [
+                    *book.stats,
+                    *book.vantages,
+                    *book.backgrounds,
+                    *(GEAR + each for each in book.items),
+                ]
+                self.problems.append(f"There is no {key!r} to choose. {advice(key, known)}")
+            else:
+                self.levels[key] = picked(wanted, key, range(most + 1), 0, self.problems)
+
+        def among(names: Container[str]) -> Counts:
+            return _counts({key: n for key, n in self.levels.items() if root(key) in names})
+
+        self.armour = {
+            part: picked(picks, ARMOUR + part, ["", *book.armour], "", self.problems) for part in PARTS
+        }
+        gear = [
+            book.items[key[len(GEAR) :]]
+            for key, n in self.levels.items()
+            if key.startswith(GEAR)
+            for _ in range(n)
+        ]
+        gear += [replace(book.armour[name], part=part) for part, name in self.armour.items() if name]
+        made = among(book.stats), among(book.vantages), among(book.backgrounds)
+        self.costs = spending(book, *made)
+        self.purse = Tokens(book.constants.starting_tokens)
+        self.left = self.purse.after(self.costs)
+        self.character = Fighter(
+            pc=True,
+            side="Heroes",
+            trained=made[0],
+            vantages=made[1],
+            backgrounds=made[2],
+            gear=tuple(gear[:100]),
+            tokens=self.left if self.left.primary >= 0 else Tokens(),
+        )
+        self.abilities = Abilities(book, made[0], made[1], gear=self.character.gear)
+
+    def most(self, key: str) -> int | None:
+        """The highest level that it could ever be bought to; None if there is no such thing."""
+        book, name = self.book, root(key)
+        if key.startswith(GEAR):
+            return MOST_OF_AN_ITEM if key[len(GEAR) :] in book.weapons | book.kits else None
+        if name in book.stats and len(key) <= 120:
+            return max(0, book.constants.cap - Abilities(book).base(key))
+        if name in book.vantages and len(key) <= 120:
+            return book.vantages[name].top
+        return book.backgrounds[key].top if key in book.backgrounds else None
+
+    def faults(self) -> Iterator[str]:
+        yield from self.problems
+        if self.left.primary < 0:
+            yield f"That takes {-self.left.primary} more Primary than there are."
+        for key in self.abilities.trained:
+            if reason := untrainable(self.abilities, key, more=0):
+                yield f"{key}: {reason}"
+        for key in self.abilities.vantages:
+            if reason := unavailable(self.abilities, key):
+                yield f"{key}: {reason}"
+
+    def ladder(
+        self, key: str, label: str, labels: Sequence[str], up: Option | None, favour: int = 0
+    ) -> Choice:
+        """`labels` are for the rungs below, at and above the present one."""
+        level = self.levels.get(key, 0)
+        rungs = [Option(level - 1, labels[0])] * (level > 0) + [Option(level, labels[1])]
+        if up:
+            rungs.append(Option(level + 1, labels[2], up.note, up.barred))
+        return Choice(key, label, level, rungs, "ladder", favour)
+
+    def price(self, tier: Tier, cost: int, note: str = "", barred: str | None = None) -> Option:
+        words = " · ".join(filter(None, (priced(tier, cost), note)))
+        return Option(None, "", words, barred or short_of(self.left, tier, cost))
+
+    def stat(self, key: str) -> Choice:
+        stat, value = self.book.stats[root(key)], self.abilities.lasting(key)
+        note = " · ".join(
+            filter(None, (stat.base and not stat.base.isdigit() and f"base {stat.base}", stat.summary))
+        )
+        up = self.price(stat.tier, 1, note, untrainable(self.abilities, key))
+        return self.ladder(key, key, [str(value + n) for n in (-1, 0, 1)], up, self.favour(key))
+
+    def favour(self, key: str) -> int:
+        """A random character is sound in body and mind, and can use the weapon that it has."""
+        stat, abilities = self.book.stats[root(key)], self.abilities
+        if stat.tier == "primary":
+            return 100_000 if abilities.lasting(key) < USUAL_PRIMARY else 0
+        if stat.combat and stat.combat.manoeuvres:
+            armed = any(each.is_any(stat.gear) for each in abilities.carried)
+            return 40 if armed else 6 * stat.gear_optional
+        return 12 if stat.combat and stat.combat.instinctive else 3 if stat.is_attribute else 1
+
+    def vantage(self, key: str) -> Choice:
+        vantage, level = self.book.vantages[root(key)], self.levels.get(key, 0)
+        cost = cost_of(self.book, key, level + 1, level)
+        up = self.price(vantage.tier, cost, vantage.summary, unavailable(self.abilities, key))
+        labels = [str(n) if vantage.levels else "Yes" if n else "No" for n in range(level - 1, level + 2)]
+        return self.ladder(key, key, labels, up if level < vantage.top else None, cost > 0)
+
+    def background(self, name: str) -> Choice:
+        background, rank = self.book.backgrounds[name], self.levels.get(name, 0)
+        note = background.ranks[rank] if rank < len(background.ranks) else background.summary
+        up = self.price(background.tier, background.cost, note) if rank < background.top else None
+        labels = [str(n) if background.ranks else "Yes" if n else "No" for n in range(rank - 1, rank + 2)]
+        return self.ladder(name, background.titled(rank), labels, up)
+
+    def item(self, key: str) -> Choice:
+        item, number = self.book.items[key[len(GEAR) :]], self.levels[key]
+        up = Option(None, "", item.summary) if number < MOST_OF_AN_ITEM else None
+        return self.ladder(key, item.name, [str(number + n) for n in (-1, 0, 1)], up)
+
+    def menu(self, name: str, label: str, note: str, options: list[Option], chance: int = 0) -> list[Choice]:
+        """The next empty slot for adding one. `chance` is how often a random character does, in tenths."""
+        number = 1
+        while self.picks.get(f"{SLOT}{name} {number}"):
+            number += 1
+        if not (options := [each for each in options if each.value not in self.levels]):
+            return []
+        chance *= number == 1
+        weights = [(10 - chance) * len(options), *[chance] * len(options)]
+        blank = Option("", "Choose…", note)
+        return [Choice(f"{SLOT}{name} {number}", label, "", [blank, *options], "menu", weights=weights)]
+
+    def chosen(self, name: str) -> list[str]:
+        return [key for key in self.levels if root(key) == name]
+
+    def stats(self, names: Sequence[str]) -> Iterator[Choice]:
+        plain = [
+            name for name in names if not self.book.stats[name].per and not self.book.stats[name].cascade
+        ]
+        yield from map(self.stat, plain)
+        for name in (each for each in names if each not in plain):
+            stat, abilities = self.book.stats[name], self.abilities
+            yield from map(self.stat, self.chosen(name))
+            options = [
+                Option(
+                    key,
+                    about(key) or key,
+                    barred=untrainable(abilities, key) or short_of(self.left, stat.tier, 1),
+                )
+                for key in trainable(abilities, name)
+            ]
+            note = " · ".join(filter(None, (priced(stat.tier, 1), stat.summary)))
+            yield from self.menu(name, f"{name}: add a {stat.per or 'copy'}", note, options)
+
+    def vantages(self, names: Sequence[str]) -> Iterator[Choice]:
+        yield from (self.vantage(name) for name in names if not self.book.vantages[name].per)
+        for vantage in (self.book.vantages[name] for name in names if self.book.vantages[name].per):
+            name, cost = vantage.name, cost_of(self.book, vantage.name, 1)
+            yield from map(self.vantage, self.chosen(name))
+            short = short_of(self.left, vantage.tier, cost)
+            keys = [key for key in subjects(self.abilities, name) if not unavailable(self.abilities, key)]
+            note = f"{priced(vantage.tier, cost)} · {vantage.summary}"
+            article = "an" if vantage.per[0] in "aeiou" else "a"
+            options = [Option(key, about(key), barred=short) for key in keys]
+            yield from self.menu(name, f"{name}: add {article} {vantage.per}", note, options)
+
+    def gear(self) -> Iterator[Choice]:
+        def listed(chart: dict[str, Item]) -> list[Option]:
+            return [Option(GEAR + name, f"{name} ({item.summary})") for name, item in chart.items()]
+
+        shields = {name: each for name, each in self.book.weapons.items() if SHIELDS in each.categories}
+        weapons = {name: each for name, each in self.book.weapons.items() if name not in shields}
+        yield from (self.item(key) for key in self.levels if key.startswith(GEAR))
+        yield from self.menu("weapon", "Add a weapon", "The first is in hand.", listed(weapons), 10)
+        yield from self.menu("shield", "Add a shield", "", listed(shields), 2)
+        yield from self.menu("kit", "Add a kit", "", listed(self.book.kits), 5)
+        for part in PARTS if self.book.armour else ():
+            pieces = [
+                Option(name, name, replace(each, part=part).summary)
+                for name, each in self.book.armour.items()
+            ]
+            weights = [1, *[part == "body"] * len(pieces)]
+            options = [Option("", "None"), *pieces]
+            yield Choice(
+                ARMOUR + part, f"Armour on the {part}", self.armour[part], options, "menu", weights=weights
+            )
+
+
+def build(world: World, picks: Picks) -> Plan:
+    book: Skillset = world.content
+    draft, stats = Draft(book, picks), book.stats
+    general = [name for name, each in stats.items() if not each.is_attribute and not each.combat]
+    fighting = sorted(book.styles, key=lambda name: (not book.styles[name].manoeuvres, name))
+    carried = draft.abilities.carried
+    stages = [
+        Stage(
+            "Attributes",
+            "Raising one raises all that is based on it. Tokens are exchanged for you: "
+            "1 Primary is 2 Secondary, 4 Hard, 8 Normal or 16 Easy.",
+            list(
+                draft.stats([name for name, each in stats.items() if each.is_attribute and not each.combat])
+            ),
+        ),
+        Stage("Combat", "The styles come first. Each needs its weapon.", list(draft.stats(fighting))),
+        Stage("Skills", "Other specialisations can be trained in play.", list(draft.stats(sorted(general)))),
+        Stage(
+            "Advantages",
+            "Expertise and Natural appear once a skill is Easygoing, and Mastery after Expertise."
+            if "Easygoing" in book.advantages
+            else "",
+            list(draft.vantages(list(book.advantages))),
+        ),
+        Stage(
+            "Disadvantages",
+            "Each gives tokens. The GM may limit them, and refuse one that would never matter.",
+            list(draft.vantages(list(book.disadvantages))),
+        ),
+        Stage("Backgrounds", "What they do is for the GM.", list(map(draft.background, book.backgrounds))),
+        Stage(
+            "Gear",
+            f"{draft.abilities.pounds:g} lb, ${sum(each.price for each in carried):,}. The GM says what can be afforded.",
+            list(draft.gear()),
+        ),
+    ]
+    left, total = draft.left, draft.purse.primary
+    budgets = [Budget("Primary", total - left.primary, total)]
+    budgets += [Budget(tier.title(), 0, spare) for tier in TIERS[1:] if (spare := getattr(left, tier))]
+    problems = [*draft.faults(), *world.add(draft.character).problems()]
+    return Plan([each for each in stages if each.choices], budgets, problems, draft.character)

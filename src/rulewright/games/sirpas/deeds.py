@@ -1,0 +1,100 @@
+"""The kinds of action: what a character does, what takes an action in a fight, and what the GM decrees."""
+
+from typing import ClassVar
+
+from rulewright.engine import Act, Action, Options, Play, Ref, Result, World, by_name
+from rulewright.games.sirpas.fighter import Fighter, company, everyone, fighter, holders, let_go
+from rulewright.games.sirpas.ways import actions_left, spend_action
+
+
+class Deed(Act):
+    """Anything a character does. On its own it takes no action."""
+
+    def who(self, world: World) -> Fighter:
+        return fighter(world, self.actor)
+
+    def barred(self, world: World) -> str | None:
+        who = self.who(world)
+        return f"{who.name} is down." if who.is_down else self.forbidden(who)
+
+    def forbidden(self, who: Fighter) -> str | None:
+        """The action's own conditions."""
+        return None
+
+
+class Effort(Deed):
+    """In a fight it takes an action: in their place in the order, or at any time after, having waited."""
+
+    needs_a_fight: ClassVar[bool] = False
+    while_held: ClassVar[bool] = False
+
+    def barred(self, world: World) -> str | None:
+        who = self.who(world)
+        if who.is_down or who.is_("fainted"):
+            return f"{who.name} {'is down' if who.is_down else 'has fainted'}."
+        if not (combat := who.combat):
+            return self.forbidden(who)
+        if combat.system == "simplified":
+            return "Simplified combat has no actions."
+        if who.id in combat.queue or not combat.round:
+            return f"{who.name}’s place in the order has not come."
+        if not self.while_held and holders(who):
+            return f"{who.name} is held."
+        return self.unpaid(who) or self.forbidden(who)
+
+    def impossible(self, world: World) -> str | None:
+        who = self.who(world)
+        return f"{who.name} is not in a fight." if self.needs_a_fight and not who.combat else None
+
+    def unpaid(self, who: Fighter) -> str | None:
+        return None if actions_left(who) else f"{who.name} has no action left."
+
+    def pay(self, who: Fighter) -> None:
+        spend_action(who)
+        let_go(who)
+
+    def rule(self, play: Play) -> Result:
+        who = self.who(play.world)
+        if who.combat:
+            self.pay(who)
+            takes_part(who)
+        result = self.perform(play, who)
+        if who.leading:
+            who.leading = False
+        return result
+
+    def perform(self, play: Play, who: Fighter) -> Result:
+        raise NotImplementedError
+
+
+def takes_part(who: Fighter) -> None:
+    """Acting shows them from cover, and means that nobody else is first."""
+    who.unready, who.exposed = "", True
+    for each in company(who):
+        if each.leading:
+            each.leading = False
+
+
+class Befalls(Action):
+    """The GM applies it to any number of characters."""
+
+    has_form, for_gm = True, True
+
+    who: tuple[Ref, ...]
+
+    def options(self, world: World) -> Options:
+        return {"who": by_name(everyone(world))}
+
+    def impossible(self, world: World) -> str | None:
+        return None if self.who else "Choose at least one character."
+
+    def those(self, world: World) -> list[Fighter]:
+        return [fighter(world, id) for id in self.who]
+
+    def rule(self, play: Play) -> Result:
+        for each in self.those(play.world):
+            self.befall(play, each)
+        return None
+
+    def befall(self, play: Play, who: Fighter) -> None:
+        raise NotImplementedError

@@ -1,0 +1,146 @@
+"""Choosing a defence, and what adds to it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rulewright.engine import Modifiers, Play, Question, total
+from rulewright.games.sirpas.fighter import Fighter, holders
+from rulewright.games.sirpas.position import (
+    cannot_move,
+    cover_bonus,
+    feet_between,
+    is_close,
+    melee_against_fire,
+    shelter,
+)
+from rulewright.games.sirpas.ways import Way, actions_left, by_size, unaffordable, ways, without_plain
+
+
+def _meets(who: Fighter, way: Way, attacker: Fighter, attack: Way) -> bool:
+    """Whether this defence is any use against that attack."""
+    only, bare_handed = way.move.only, not attack.item or attack.skill in _unarmed(attacker)
+    if (way.range == "transcendental") != (attack.range == "transcendental"):
+        return False
+    if attack.move.holds == "until broken" and way.range != "melee":
+        return False
+    if way.move.retreats and (cannot_move(who) or not is_close(who, attacker)):
+        return False
+    if way.style.makeshift and (way.is_makeshift or way.skill not in who.abilities.trained):
+        return False
+    return not only or not (
+        ("melee" in only and attack.range != "melee")
+        or ("fire" in only and attack.range != "ranged")
+        or ("no animals" in only and attacker.animal)
+        or (
+            "unarmed" in only
+            and not (bare_handed and not attack.is_makeshift)
+            and not any(each.part == "arm" for each in who.abilities.carried)
+        )
+        or (way.move.feet and feet_between(who, attacker) > way.move.feet)
+        or ("cover" in only and shelter(who, attacker) is None)
+    )
+
+
+def _unarmed(who: Fighter) -> list[str]:
+    """The skills whose gear, such as a gauntlet, is no weapon."""
+    return [name for name in who.book.styles if who.book.stats[name].gear_optional]
+
+
+def defences(who: Fighter, attacker: Fighter, attack: Way) -> list[Way]:
+    """Those that they can pay for now."""
+    fit = without_plain(
+        [each for each in ways(who, "defence").values() if _meets(who, each, attacker, attack)]
+    )
+    return [each for each in fit if not unaffordable(who, each)]
+
+
+def circumstances(who: Fighter, way: Way, attacker: Fighter, attack: Way) -> Modifiers:
+    constants, mixing = who.constants, 0
+    if way.range == "ranged" and attack.range == "melee":
+        mixing = constants.ranged_against_melee
+    elif way.range == "melee" and attack.range == "ranged" and not way.style.instinctive:
+        mixing = melee_against_fire(who.book, feet_between(who, attacker))
+    return (
+        *by_size(way, who, attacker),
+        ("Mixed ranges", mixing),
+        ("Cover", cover_bonus(attacker, who) if attack.range == "ranged" else 0),
+        ("Evading", attack.move.evaded * way.move.evasion),
+        ("Elemental Resistance", who.abilities.effect("element", attack.damage_type)),
+        ("Fainted", constants.fainted * who.is_("fainted")),
+    )
+
+
+class HowToDefend(Question[str]):
+    why, routine, may_stand = "defence", True, True
+
+    who: Fighter
+    attacker: Fighter
+    attack: Way
+    choices: dict[str, Way]
+
+    def about(self) -> str:
+        return self.attacker.id
+
+    def text(self) -> str:
+        left = actions_left(self.who)
+        actions = f"{left} action{'s' * (left != 1)}"
+        return f"{self.attacker.name} attacks with {self.attack.name}. {self.who.name} has {actions}. Defend how?"
+
+    def options(self) -> Sequence[str]:
+        return list(self.choices)
+
+    def label(self, option: str) -> str:
+        way = self.choices[option]
+        cost = (
+            "no action" if way.style.instinctive else f"an action, {way.price}" if way.cost else "an action"
+        )
+        return f"{way.name}\n" + " · ".join(filter(None, (not way.plain and way.skill, cost, way.effects)))
+
+    def usage(self, option: str) -> str:
+        return option.replace("/", ": ")
+
+    def strength(self, way: Way) -> float:
+        bonus = way.bonus + total(circumstances(self.who, way, self.attacker, self.attack))
+        return bonus + total(self.who.abilities.bonuses(way.skill)) - way.cost / 2
+
+    def instinct(self) -> list[Way]:
+        return [each for each in self.choices.values() if each.style.instinctive]
+
+    def best(self, ways: Sequence[Way]) -> str:
+        return max(ways or list(self.choices.values()), key=self.strength).key
+
+    def usual(self) -> str:
+        """The one they chose last. Otherwise the best that stands its ground and leaves them an attack."""
+        who, combat = self.who, self.who.combat
+        if who.defence in self.choices:
+            return who.defence
+        to_come = combat and (who.id in combat.queue or combat.turn == who.id) and not holders(who)
+        styles = [each for each in self.choices.values() if not each.move.retreats]
+        main = max(styles, key=lambda each: (not each.style.instinctive, each.bonus), default=None)
+        if to_come and main:
+            styles = [
+                each for each in styles if each.skill == main.skill and actions_left(who, each.skill) > 1
+            ]
+        return self.best([*self.instinct(), *styles])
+
+
+def choose_defence(play: Play, who: Fighter, attacker: Fighter, attack: Way) -> tuple[Way | None, bool]:
+    """None if they do not defend. Also says whether it was a choice against the usual."""
+    if who.unready or who.is_down or not (found := defences(who, attacker, attack)):
+        return None, False
+    question = HowToDefend(who, attacker, attack, {each.key: each for each in found})
+    chosen = play.ask(question)
+    return question.choices[chosen], who.pc and len(found) > 1 and chosen != question.usual()
+
+
+def disengaging(who: Fighter, attacker: Fighter, attack: Way) -> Way | None:
+    """The only defence of someone on the move. A skillset without the skill allows any, at a penalty."""
+    found = ways(who, "defence")
+    if way := found.get(who.book.roles.disengage):
+        return way
+    if not (fit := without_plain([each for each in found.values() if _meets(who, each, attacker, attack)])):
+        return None
+    free = {each.key: each for each in fit if not each.cost} or {each.key: each for each in fit}
+    way = max(free.values(), key=lambda each: each.bonus)
+    return replace(way, modifier=way.modifier + who.constants.no_disengage)

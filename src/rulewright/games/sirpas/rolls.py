@@ -1,0 +1,279 @@
+"""The dice: simple checks and contests."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from rulewright.engine import (
+    FAILURE,
+    SUCCESS,
+    Event,
+    Modifiers,
+    Play,
+    Reading,
+    Tally,
+    Value,
+    Verdict,
+    step,
+    tally,
+    total,
+)
+from rulewright.games.sirpas.abilities import Hand
+from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty, Limb
+from rulewright.games.sirpas.fighter import Fighter
+from rulewright.games.sirpas.gear import Item
+from rulewright.games.sirpas.skillset import Skillset
+
+CRITICAL_SUCCESS, CRITICAL_FAILURE = Verdict("critical success", "good"), Verdict("critical failure", "bad")
+WIN, DRAW, LOSE = Verdict("win", "good"), Verdict("draw", "even"), Verdict("lose", "bad")
+
+
+class Roller(Struct, frozen=True):
+    """Someone about to roll a skill, with all that adds to it."""
+
+    who: Fighter | None
+    skill: str
+    parts: Modifiers
+    hand: Hand = Hand()
+    eases: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.who.name if self.who else self.skill
+
+    def tally(self, natural: int, more: Modifiers = ()) -> Tally:
+        return tally(self.who, self.name, (("Dice", natural), *self.parts, *more))
+
+
+def roller(
+    play: Play,
+    who: Fighter,
+    skill: str,
+    parts: Modifiers = (),
+    *,
+    item: Item | None = None,
+    limb: Limb | None = None,
+    level: int | None = None,
+    resisting: bool = False,
+) -> Roller:
+    """`limb` and `level` are the skill's own unless given."""
+    abilities = who.abilities
+    if limb is None:
+        limb = stat.limb if (stat := abilities.stat(skill)) else "none"
+    parts = (
+        (skill, abilities.value(skill) if level is None else level),
+        *parts,
+        *abilities.bonuses(skill),
+        (item.name, item.bonus) if item else ("Gear", 0),
+        ("Wounds", who.penalty(limb)),
+        ("Stunned", who.constants.stun * who.is_("stunned")),
+        ("Nervous", -abilities.effect("nervous") if who.leading and not resisting else 0),
+        *play.extra(who),
+    )
+    return Roller(
+        who, skill, parts, abilities.hand(skill, item, resisting=resisting), item.eases if item else 0
+    )
+
+
+class BestThree(Reading[int]):
+    def read(self, faces: Sequence[int]) -> int:
+        return sum(sorted(faces)[-3:])
+
+
+class Ascending(Reading[tuple[int, ...]]):
+    def read(self, faces: Sequence[int]) -> tuple[int, ...]:
+        return tuple(sorted(faces))
+
+
+class IsOne(Reading[bool]):
+    def read(self, faces: Sequence[int]) -> bool:
+        return faces[0] == 1
+
+
+BEST_THREE, ASCENDING, IS_ONE = BestThree(), Ascending(), IsOne()
+
+
+def natural_roll(play: Play, who: Roller, why: str, against: Fighter | None = None, repeat: int = 0) -> int:
+    """3d6, as vantages change it. Mastery replaces Expertise."""
+    hand = who.hand
+    count, sure = (2, 6) if hand.sure_six else (4 if hand.best_three else 3, 0)
+    if hand.lucky or hand.unlucky:
+        return sure + _with_luck(play, who, count, why, against, repeat)
+    if count == 4:
+        return play.roll(who.who, count, 6, why=why, against=against, repeat=repeat, read=BEST_THREE)
+    return sure + play.roll(who.who, count, 6, why=why, against=against, repeat=repeat)
+
+
+@step
+def _with_luck(play: Play, by: Roller, count: int, why: str, against: Fighter | None, repeat: int) -> int:
+    """Lucky rerolls a 1, then three dice are kept, then Unlucky may turn the lowest to 1."""
+    faces = list(play.roll(by.who, count, 6, why=why, against=against, repeat=repeat, read=ASCENDING))
+    if by.hand.lucky and faces[0] == 1:
+        faces[0] = play.roll(by.who, 1, 6, why=f"Lucky, in {why}", against=against, repeat=repeat)
+    kept = sorted(faces)[-3:]
+    why = f"Unlucky, in {why}"
+    if by.hand.unlucky and play.roll(by.who, 1, 6, why=why, against=against, repeat=repeat, read=IS_ONE):
+        kept[0] = 1
+    return sum(kept)
+
+
+def eased(difficulty: Difficulty, steps: int) -> Difficulty:
+    return DIFFICULTIES[max(0, min(len(DIFFICULTIES) - 1, DIFFICULTIES.index(difficulty) - steps))]
+
+
+def named(book: Skillset, level: int) -> Difficulty:
+    """The hardest difficulty that is not above a Success Level."""
+    return next((each for each in DIFFICULTIES[::-1] if book.difficulties[each].level <= level), "trivial")
+
+
+def fails_up_to(play: Play, difficulty: Difficulty, hand: Hand) -> int:
+    """The highest natural roll that fails by itself."""
+    row = play.world.content.difficulties[difficulty]
+    wide = row.wide_fails if play.world.switches["wide_automatic"] == "on" else 0
+    return int(max(wide, row.fails + bool(hand.fumbles and row.fails)))
+
+
+class Checked(Value):
+    success: bool
+    total: int
+    natural: int
+    target: int
+    critical: Literal["success", "failure"] | None
+    automatic: bool
+
+    @property
+    def margin(self) -> int:
+        return self.total - self.target
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.critical:
+            return CRITICAL_SUCCESS if self.success else CRITICAL_FAILURE
+        return SUCCESS if self.success else FAILURE
+
+
+class CheckMade(Event):
+    kind = "check"
+
+    by: Roller
+    why: str
+    difficulty: Difficulty
+    bonuses: Modifiers
+    target: Modifiers
+    checked: Checked
+
+    def text(self) -> str:
+        purpose = "" if self.why == self.by.skill else f" for {self.why}"
+        difficulty, verdict = self.difficulty.title(), self.checked.verdict.name
+        return f"{self.by.name} rolls {self.by.skill}{purpose} ({difficulty}): {verdict}."
+
+    def tallies(self) -> Sequence[Tally]:
+        return self.by.tally(self.checked.natural, self.bonuses), tally(None, "SL", self.target)
+
+
+def check(
+    play: Play,
+    by: Roller,
+    difficulty: Difficulty,
+    why: str = "",
+    *,
+    retries: int = 0,
+    level: int | None = None,
+    unseen: int = 0,
+    against: Fighter | None = None,
+    repeat: int = 0,
+) -> Checked:
+    """A simple check. `level` replaces the difficulty's own; `unseen` is a modifier kept out of the log."""
+    book: Skillset = play.world.content
+    difficulty, why = eased(difficulty, by.eases), why or by.skill
+    row = book.difficulties[difficulty]
+    target = (
+        (difficulty.title(), row.level if level is None else level),
+        ("Retries", book.constants.retry * retries),
+    )
+    bonuses = tuple([(name, bonus) for when, name, bonus in by.hand.checks if when == difficulty])
+    natural = natural_roll(play, by, why, against, repeat)
+    result = natural + total(by.parts) + total(bonuses) + unseen
+    margin = result - total(target)
+
+    passes = (play.world.switches["wide_automatic"] == "on" and row.wide_passes) or row.passes
+    sure, doomed = bool(passes) and natural >= passes, natural <= fails_up_to(play, difficulty, by.hand)
+    success = sure or (margin >= 0 and not doomed)
+    extreme = margin >= row.critical if success else margin <= by.hand.fumbles - row.critical
+    critical: Literal["success", "failure"] = "success" if success else "failure"
+    checked = Checked(
+        success,
+        result,
+        natural,
+        total(target),
+        critical if sure or doomed or extreme else None,
+        sure or doomed,
+    )
+    play.tell(CheckMade(by.who, by, why, difficulty, bonuses, target, checked))
+    return checked
+
+
+class Outcome(Value):
+    """Of a contest, for the first to roll: a margin below 0 is the other's."""
+
+    margin: int
+    critical: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return WIN if self.margin > 0 else LOSE if self.margin else DRAW
+
+
+class Contested(Event):
+    kind = "contest"
+
+    sides: tuple[Roller, Roller]
+    naturals: tuple[int, int]
+    outcome: Outcome
+
+    def text(self) -> str:
+        one, other = self.sides
+        winner = (one if self.outcome.margin > 0 else other).name
+        result = f"{winner} wins{' critically' * self.outcome.critical}" if self.outcome.margin else "a draw"
+        return f"{one.name} ({one.skill}) against {other.name} ({other.skill}): {result}."
+
+    def tallies(self) -> Sequence[Tally]:
+        return [each.tally(natural) for each, natural in zip(self.sides, self.naturals, strict=True)]
+
+
+class Clashed(Contested):
+    kind = "attack"
+
+
+def judge(play: Play, one: Roller, other: Roller, naturals: tuple[int, int], *, combat: bool) -> Outcome:
+    """The higher total wins. In combat a natural 3 loses and an 18 wins, unless both roll the same."""
+    row = play.world.content.difficulties["normal"]
+    gap = naturals[0] + total(one.parts) - naturals[1] - total(other.parts)
+    mine = theirs = 0
+    if combat:
+        mine = (naturals[0] >= row.passes > 0) - (naturals[0] <= fails_up_to(play, "normal", one.hand))
+        theirs = (naturals[1] >= row.passes > 0) - (naturals[1] <= fails_up_to(play, "normal", other.hand))
+    if mine == theirs:
+        outcome = Outcome(gap, not mine and abs(gap) >= row.critical)
+    else:
+        margin = max(1, gap) if mine > theirs else min(-1, gap)
+        outcome = Outcome(margin, max(mine, theirs) > 0 or abs(margin) >= row.critical)
+    play.tell((Clashed if combat else Contested)(one.who, (one, other), naturals, outcome))
+    return outcome
+
+
+def contest(
+    play: Play, one: Roller, other: Roller, *, combat: bool = False, no_draw: bool = False
+) -> tuple[Outcome, int, int]:
+    """Returns the outcome, and the two totals of the last roll."""
+
+    def attempt() -> tuple[Outcome, int, int] | None:
+        sides = (one, other), (other, one)
+        mine, theirs = play.each(sides, lambda each: natural_roll(play, each[0], each[0].skill, each[1].who))
+        outcome = judge(play, one, other, (mine, theirs), combat=combat)
+        if no_draw and not outcome.margin:
+            return None
+        return outcome, mine + total(one.parts), theirs + total(other.parts)
+
+    return play.until(attempt)

@@ -1,0 +1,134 @@
+"""How characters fight when nobody is choosing for them."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from rulewright.engine import Action, Character, EndTurn, Question, Tactic
+from rulewright.games.sirpas import attacks, equipment, medicine, movement
+from rulewright.games.sirpas.deeds import Effort
+from rulewright.games.sirpas.defence import HowToDefend
+from rulewright.games.sirpas.fighter import Fighter, company, foes, holders
+from rulewright.games.sirpas.position import feet_between, is_close, nearest_foe
+from rulewright.games.sirpas.ways import Way, actions_left, best_attacks, has_extra_attack, unaffordable, ways
+
+T = TypeVar("T")
+
+
+class Steady(Tactic):
+    name = "steady"
+    summary = "Closes in, makes its best attack, and keeps its last action to defend with while a foe can still strike."
+
+    def act(self, character: Character) -> Action:
+        assert isinstance(character, Fighter)
+        if character.unready != "sleeping" and (target := self.target(character)):
+            for action in self.ideas(character, target):
+                if not action.barred(character.world):
+                    return action
+        return EndTurn(character.id)
+
+    def target(self, who: Fighter) -> Fighter | None:
+        return nearest_foe(who)
+
+    def holds_back(self, who: Fighter) -> bool:
+        """Only once they have acted, and while a foe beside them is still to come."""
+        if (
+            not (who.exposed and who.skill)
+            or actions_left(who) != 1
+            or has_extra_attack(who)
+            or not (combat := who.combat)
+        ):
+            return False
+        return any(each.id in combat.queue and is_close(who, each) for each in foes(who))
+
+    def blows(self, who: Fighter, target: Fighter) -> list[Way]:
+        """Those of their best skill that do harm."""
+        fit = [
+            each
+            for each in best_attacks(who)
+            if each.move.damage and not each.is_makeshift and ("behind" not in each.move.only or who.at)
+        ]
+        return [each for each in fit if each.skill == fit[0].skill and not _loses_it(each)]
+
+    def ideas(self, who: Fighter, target: Fighter) -> Iterator[Effort]:
+        """Best first. The first that is allowed is taken."""
+        if holders(who):
+            yield from (attacks.BreakFree(who.id, skill) for skill in attacks.escapes(who)[:1])
+            return
+        if self.holds_back(who):
+            return
+        if not (weapon := who.abilities.weapon):
+            spares = [each for each in who.gear if each.is_any(who.book.weapon_categories)]
+            yield from (equipment.SwitchWeapon(who.id, each.name) for each in spares[:1])
+        elif weapon.is_empty:
+            yield from (
+                attacks.Prepare(who.id, target.id, k)
+                for k, w in ways(who, "action").items()
+                if w.move.reloads
+            )
+            yield equipment.Reload(who.id, weapon.label)
+        blows = self.blows(who, target)
+        yield from (
+            attacks.attack(who, way, target) for way in blows if not unaffordable(who, way, attacking=True)
+        )
+        if who.prone:
+            yield movement.GetDown(who.id, False, who.cover)
+        if not any(is_close(who, each) for each in foes(who)):
+            yield movement.Approach(who.id, target.id, most=self.stride(who, target, blows))
+        elif who.skill or (weapon and weapon.is_empty):
+            usable = [each for each in best_attacks(who) if each.move.damage and not each.is_makeshift]
+            yield from (attacks.attack(who, way, target) for way in usable if not _loses_it(way))
+
+    def stride(self, who: Fighter, target: Fighter, blows: list[Way]) -> int:
+        """A shooter who is out of range goes only to half of it."""
+        feet = feet_between(who, target)
+        if blows and blows[0].range == "ranged" and feet > blows[0].feet:
+            return min(9999, feet - blows[0].feet // 2)
+        return 999
+
+
+def _loses_it(way: Way) -> bool:
+    """Whether it throws away a weapon that was not made for that."""
+    return way.move.thrown and not (way.item and "Throwing" in way.item.categories)
+
+
+class Ruthless(Steady):
+    name = "ruthless"
+    summary = (
+        "Stabilizes friends beside it, goes for whoever cannot parry or is most hurt, "
+        "and spends every action and all its Stamina on attacks."
+    )
+
+    def target(self, who: Fighter) -> Fighter | None:
+        near = [each for each in foes(who) if is_close(who, each)]
+        spent = min(near, key=lambda each: (actions_left(each) > 0, not each.is_hurt), default=None)
+        return spent or nearest_foe(who)
+
+    def holds_back(self, who: Fighter) -> bool:
+        return False
+
+    def blows(self, who: Fighter, target: Fighter) -> list[Way]:
+        def force(way: Way) -> float:
+            harm = (
+                who.abilities.reckon(way.move.damage) * way.move.shots + way.move.stun + 3 * way.move.worsens
+            )
+            return way.bonus + max(way.move.parts.values(), default=0) + harm / 2
+
+        return sorted(super().blows(who, target), key=lambda way: -force(way))
+
+    def ideas(self, who: Fighter, target: Fighter) -> Iterator[Effort]:
+        if not is_close(who, target):
+            for each in (each for each in company(who) if each.dying and each.side == who.side):
+                yield from (
+                    medicine.Stabilize(who.id, each.id, skill) for skill in medicine.stabilizers(who)[:1]
+                )
+        yield from super().ideas(who, target)
+
+    def answer(self, question: Question[T]) -> T:
+        answer: Any = question.usual()
+        if (
+            isinstance(question, HowToDefend)
+            and (combat := question.who.combat)
+            and question.who.id in combat.queue
+        ):
+            answer = question.best(question.instinct())
+        return answer  # type: ignore[no-any-return]

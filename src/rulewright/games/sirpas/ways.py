@@ -1,0 +1,260 @@
+"""The ways in which a character can attack, defend and prepare, with the weapon that is in hand."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rulewright.engine import Modifiers, Play
+from rulewright.games.sirpas.abilities import Abilities, bumped
+from rulewright.games.sirpas.definitions import Manoeuvre, Range, Stat, Style
+from rulewright.games.sirpas.fighter import Fighter
+from rulewright.games.sirpas.gear import SHARP, Item
+from rulewright.games.sirpas.rolls import Roller, roller
+
+
+class Way(Struct, frozen=True):
+    """A manoeuvre, or the plain use of a combat skill."""
+
+    skill: str
+    style: Style
+    move: Manoeuvre
+    plain: bool
+    level: int
+    modifier: int
+    item: Item | None
+
+    @property
+    def key(self) -> str:
+        return self.skill if self.plain else f"{self.skill}/{self.move.name}"
+
+    @property
+    def name(self) -> str:
+        return self.skill if self.plain else self.move.name
+
+    @property
+    def is_makeshift(self) -> bool:
+        return bool(self.style.makeshift) and not self.item
+
+    @property
+    def dominance(self) -> int:
+        return self.style.dominance + (self.item.dominance if self.item else 0)
+
+    @property
+    def bonus(self) -> int:
+        """All that it adds to a contest, whoever the opponent."""
+        return self.level + self.modifier + self.dominance + (self.item.bonus if self.item else 0)
+
+    @property
+    def pool(self) -> str:
+        return self.move.pool or self.style.pool
+
+    @property
+    def cost(self) -> int:
+        return self.move.cost if self.pool else 0
+
+    @property
+    def price(self) -> str:
+        return f"{self.cost} {self.pool}" if self.cost else "free"
+
+    @property
+    def range(self) -> Range:
+        return "ranged" if self.move.thrown else self.style.range
+
+    @property
+    def feet(self) -> int:
+        """How far a ranged attack goes."""
+        return self.move.feet or (self.item.range if self.item else 0) or self.style.feet
+
+    @property
+    def damage_type(self) -> str:
+        return (
+            self.move.damage_type
+            or self.style.damage_type
+            or (self.item and self.item.damage_type)
+            or "blunt"
+        )
+
+    @property
+    def effects(self) -> str:
+        """In a few words."""
+        move, bank = self.move, self.move.bank
+        facts = (
+            move.damage
+            and not self.plain
+            and move.damage.replace(" ", "").removesuffix("or1").replace("-", "−"),
+            move.shots > 1 and f"{move.shots} shots",
+            move.stun and f"critical: stun {move.stun}",
+            move.critical and f"critical: {move.critical}",
+            move.worsens and "one grade worse",
+            move.grounds is not None and "grounds",
+            move.disarms and "may disarm",
+            move.holds and "holds",
+            move.retreats and "backs away",
+            move.reloads and "reloads",
+            bank and bank.margin and "SM to the next damage",
+            bank and bank.roll and f"{bank.roll:+} to the next attack",
+            bank and bank.extra_attack and "an extra attack",
+            self.is_makeshift and "makeshift",
+        )
+        return ", ".join(each for each in facts if isinstance(each, str) and each)
+
+
+def _weapon_for(abilities: Abilities, stat: Stat, style: Style) -> Item | None:
+    if not (item := abilities.weapon) or item.is_any(stat.gear):
+        return item
+    sharp = item.damage_type == SHARP
+    will_do = {
+        "": False,
+        "any": True,
+        "sharp": sharp,
+        "thrown": style.pounds[0] <= item.weight <= style.pounds[1] or (sharp and item.range > 0),
+    }
+    return item if will_do[style.makeshift] else None
+
+
+def _suits(abilities: Abilities, move: Manoeuvre, item: Item | None) -> bool:
+    categories = item.categories if item else ()
+    return not (
+        (move.gear and move.gear not in categories)
+        or move.not_gear in categories
+        or ("shield" in move.only and not abilities.shield)
+        or ("one-handed" in move.only and item and item.two_handed)
+    )
+
+
+def _ways(abilities: Abilities, *, advanced: bool) -> Iterator[Way]:
+    book = abilities.book
+    for skill, style in book.styles.items():
+        stat = book.stats[skill]
+        item, level = _weapon_for(abilities, stat, style), abilities.value(skill)
+        if stat.gear and not (item or stat.gear_optional or style.makeshift):
+            continue
+        if abilities.lacks(stat.needs) or (style.trained_only and skill not in abilities.trained):
+            continue
+        moves = [(each, level) for each in style.manoeuvres.values()] if advanced else []
+        if advanced and style.includes:
+            better = max(level, abilities.value(style.includes))
+            moves += [(each, better) for each in book.styles[style.includes].manoeuvres.values()]
+        for move, at in moves:
+            if at >= move.level and _suits(abilities, move, item):
+                yield Way(skill, style, move, False, at, abilities.reckon(move.modifier), item)
+        for plain in style.attack, style.defence:
+            if plain and _suits(abilities, plain, item):
+                yield Way(skill, style, plain, True, level, abilities.reckon(plain.modifier), item)
+
+
+def without_plain(found: list[Way]) -> list[Way]:
+    """A style's plain use stays open only where it has no free manoeuvre to do the job."""
+    covered = [each.skill for each in found if not each.plain and not each.cost]
+    return [each for each in found if not each.plain or each.skill not in covered]
+
+
+def ways(who: Fighter, kind: str) -> dict[str, Way]:
+    """Their attacks, defences or actions, by key. Manoeuvres are only for advanced combat."""
+    abilities, combat = who.abilities, who.combat
+    advanced = not combat or combat.system == "advanced"
+    if (known := abilities.memo.get(("ways", kind, advanced))) is None:
+        found = [each for each in _ways(abilities, advanced=advanced) if _kind(each) == kind]
+        found = without_plain(found) if kind == "attack" else found
+        known = abilities.memo["ways", kind, advanced] = {each.key: each for each in found}
+    return known  # type: ignore[no-any-return]
+
+
+def _kind(way: Way) -> str:
+    return way.move.kind if not way.plain else "attack" if way.move is way.style.attack else "defence"
+
+
+def worth(who: Fighter, way: Way) -> float:
+    """A rough measure of an attack, for putting the likeliest first."""
+    harm = who.abilities.reckon(way.move.damage) + way.dominance if way.move.damage else -20
+    aimed = max(way.move.parts.values(), default=0)
+    lost = (way.move.thrown and way.style.range == "melee") or way.is_makeshift
+    return way.bonus + aimed + harm / 2 - way.cost / 2 - 30 * lost + bool(way.style.manoeuvres) / 4
+
+
+def best_attacks(who: Fighter) -> list[Way]:
+    attacks, memo = ways(who, "attack"), who.abilities.memo
+    if (known := memo.get(("best", id(attacks)))) is None:
+        known = memo["best", id(attacks)] = sorted(attacks.values(), key=lambda each: -worth(who, each))
+    return known  # type: ignore[no-any-return]
+
+
+def allowance(who: Fighter, skill: str = "") -> int:
+    """Actions a turn with a skill. Until they have used one, with the best that they could use."""
+    switch, combat, abilities = who.world.switches["actions"], who.combat, who.abilities
+    if switch == "one" or (switch == "advanced" and combat and combat.system != "advanced"):
+        return 1
+    if (known := abilities.memo.get(("actions", skill))) is None:
+        known = abilities.memo["actions", skill] = 1 + max(
+            (
+                sum(abilities.value(each.skill) >= level for level in each.style.actions)
+                for each in _ways(abilities, advanced=False)
+                if skill in ("", each.skill)
+            ),
+            default=0,
+        )
+    return int(known)
+
+
+def actions_left(who: Fighter, skill: str = "") -> int:
+    if who.is_("fainted"):
+        return 0
+    return max(0, allowance(who, skill or who.skill) - who.acted)
+
+
+def has_extra_attack(who: Fighter) -> bool:
+    return any(each.extra_attack for each in who.banked) and not who.is_("fainted")
+
+
+def unaffordable(who: Fighter, way: Way, *, attacking: bool = False) -> str | None:
+    """An instinctive defence costs nothing, and disengaging does not count as the turn's skill."""
+    if way.style.instinctive:
+        return None
+    skill = "" if way.move.retreats else way.skill
+    if skill and who.skill not in ("", skill):
+        return f"{who.name} is using {who.skill} this turn."
+    if not actions_left(who, skill) and not (attacking and has_extra_attack(who)):
+        return f"{who.name} has no action left."
+    if way.cost > who.left(way.pool):
+        return f"It costs {way.price}, and {who.left(way.pool)} is left."
+    if who.prone and skill and not way.style.prone:
+        return f"{way.skill} cannot be used lying down."
+    return None
+
+
+def spend_action(who: Fighter, way: Way | None = None) -> None:
+    """Whatever fragile bonus they had kept is lost, unless this adds to it."""
+    who.acted = min(999, who.acted + 1)
+    if who.banked:
+        who.banked = tuple(
+            [b for b in who.banked if not b.fragile or (way and b.name == way.name and not b.damage)]
+        )
+        who.aiming = who.aiming if who.banked else None
+
+
+def pay(who: Fighter, way: Way, *, with_action: bool = True) -> None:
+    if way.style.instinctive:
+        return
+    if with_action:
+        spend_action(who, way)
+    if not way.move.retreats:
+        who.skill = way.skill
+    if way.cost:
+        who.spent = bumped(who.spent, way.pool, min(way.cost, who.left(way.pool)))
+
+
+def by_size(way: Way, who: Fighter, other: Fighter) -> Modifiers:
+    if not way.move.against:
+        return ()
+    holds = {
+        "small or grounded": 2 * other.size < who.size or other.prone or other.is_("grounded"),
+        "smaller": other.size < who.size,
+        "larger": other.size > who.size,
+    }
+    return tuple((f"Target {name}", by) for name, by in way.move.against.items() if holds[name])
+
+
+def rolling(play: Play, who: Fighter, way: Way, parts: Modifiers = (), *, contest: bool = True) -> Roller:
+    """Dominance joins a contest, and never a simple check."""
+    parts = (way.name, way.modifier), ("Dominance", way.dominance * contest), *parts
+    return roller(play, who, way.skill, parts, item=way.item, limb=way.move.limb, level=way.level)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
+from litestar.params import FromPath
 from msgspec import DecodeError, json
 
 from rulewright.table.forecasts import OddsRequest
@@ -22,7 +23,7 @@ from rulewright.web.site import Site
 
 logger = logging.getLogger(__name__)
 
-NO_SEAT, TOO_FAST, FAULT = 4401, 4429, 4500
+NO_SEAT, RESTORED, TOO_FAST, FAULT = 4401, 4409, 4429, 4500
 SILENCE = 90
 """Seconds without a heartbeat after which a link counts as dead."""
 MOST_LINKS = 30
@@ -56,6 +57,8 @@ class Link:
         self._socket, self._table, self._seat, self._site = socket, table, seat, site_of(socket)
         self._state: PageState | None = None
         self._sent: dict[str, str] = {}
+        self._received = self._answered = 0
+        """How many states. The browser holds back regions that were drawn before its latest one."""
         self._stale = asyncio.Event()
         self._fetching: asyncio.Future[Any] | None = None
 
@@ -73,6 +76,7 @@ class Link:
             if message == "ping":
                 await self._socket.send_text("{}")
                 continue
+            self._received += 1
             try:
                 self._state = json.decode(message, type=PageState)
             except (DecodeError, RecursionError) as error:
@@ -83,6 +87,8 @@ class Link:
         while True:
             await self._stale.wait()
             self._stale.clear()
+            if self._table.closed:
+                return RESTORED
             if self._seat not in seats_held(self._socket, self._table):
                 return NO_SEAT
             if self._state is None:
@@ -96,8 +102,9 @@ class Link:
                     workers.odds.fetch(missing.odds), workers.charts.fetch(missing.charts)
                 )
                 self._fetching.add_done_callback(self._fetched)
-            if changed:
-                await self._socket.send_json({"regions": changed})
+            if changed or self._answered != self._received:
+                self._answered = self._received
+                await self._socket.send_json({"regions": changed, "states": self._answered})
 
     def _fetched(self, _: object) -> None:
         self._fetching = None
@@ -115,7 +122,7 @@ def _count_in(site: Site, table: Table, seat: Seat, hear: Callable[[set[str]], N
 
 
 @websocket("/t/{table_id:str}/{seat_id:str}/live")
-async def live(socket: WebSocket[Any, Any, Any], table_id: str, seat_id: str) -> None:
+async def live(socket: WebSocket[Any, Any, Any], table_id: FromPath[str], seat_id: FromPath[str]) -> None:
     site = site_of(socket)
     await socket.accept()
     try:

@@ -18,7 +18,8 @@ from rulewright.engine import (
 from rulewright.engine.grid import distance
 from rulewright.games.saga.checks import Checked, check
 from rulewright.games.saga.content import DAGGER, Effect, Technique
-from rulewright.games.saga.defences import NAMES, best_defence, defence_rating, legal_defences
+from rulewright.games.saga.defences import DODGE, NAMES, best_defence, defence_rating, legal_defences
+from rulewright.games.saga.hands import victims
 from rulewright.games.saga.moves import BREAK_HOLD, BREAKS, PASS, Move, action_rating, bare_rating, grip_for
 from rulewright.games.saga.person import PARTS, Part, Penalty, Person, person, spoken
 from rulewright.games.saga.ratings import TITLES
@@ -78,14 +79,17 @@ class HowToDefend(Question[str]):
         return self.legal
 
     def label(self, option: str) -> str:
-        return f"{NAMES[option]} {total(self.blow.against(option))}"
+        cost = "\nMoving away ends your grapple" if option == DODGE and victims(self.who) else ""
+        return f"{NAMES[option]} {total(self.blow.against(option))}{cost}"
 
     def outlook(self, option: str) -> Action:
         return Trial(self.blow.actor.id, self.blow.move, option, self.blow.their_move)
 
     def usual(self) -> str:
         """The best, unless they last chose otherwise."""
-        return self.who.defence if self.who.defence in self.legal else self.blow.best_of(self.legal)
+        favoured = self.who.defence
+        stands = favoured in self.legal and not (favoured == DODGE and victims(self.who))
+        return favoured if stands else self.blow.best_of(self.legal)
 
 
 def is_strong(play: Play, blow: Blow, defence: str) -> bool:
@@ -118,9 +122,24 @@ def get_free(who: Person, move: Move) -> None:
 def _danger(who: Person, part: Part) -> tuple[bool, bool, int, bool]:
     """How much a wound there would matter."""
     wound = who.wounds[part]
-    weapon_arm = part == ("left_arm" if who.left_handed else "right_arm")
     tells = not wound.major and (part != "body" or who.is_vital(part))
-    return who.is_vital(part) and (part == "head" or wound.minor == 2), tells, wound.minor, weapon_arm
+    return (
+        who.is_vital(part) and (part == "head" or wound.minor == 2),
+        tells,
+        wound.minor,
+        part == who.weapon_arm,
+    )
+
+
+def _at_stake(who: Person, part: Part) -> str:
+    """What a Major Wound there does."""
+    if who.is_vital(part):
+        return "helpless and dying"
+    if part == who.weapon_arm and who.weapon:
+        return "no weapon"
+    if part.endswith("arm"):
+        return "no shield" if who.shield and part != who.weapon_arm else "a useless arm"
+    return "prone" if part.endswith("leg") else "no effect"
 
 
 class WhichPart(Question[Part]):
@@ -140,8 +159,10 @@ class WhichPart(Question[Part]):
         return self.parts
 
     def label(self, option: Part) -> str:
-        wound = self.blow.victim.wounds[option]
-        return f"{titled(option)}\n{wound}" if wound else titled(option)
+        victim = self.blow.victim
+        wound = victim.wounds[option]
+        facts = wound and f"Has {wound}.", not wound.major and f"With a Major: {_at_stake(victim, option)}."
+        return f"{titled(option)}\n{' '.join(str(each) for each in facts if each)}"
 
     def usual(self) -> Part:
         return max(self.parts, key=lambda part: _danger(self.blow.victim, part))

@@ -12,19 +12,23 @@ const memory = {
   set(name, value) { try { sessionStorage.setItem(this.key(name), JSON.stringify(value)); } catch { /* Private mode. */ } },
 };
 let state = { ...memory.get("state"), page, character };
-let socket, heard = 0;
+let socket, heard = 0, statesSent = 0, heldBack = {};
 
 function connect() {
   if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
-  heard = Date.now();
+  [heard, statesSent, heldBack] = [Date.now(), 0, {}];
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/t/${table}/${seat}/live`);
   socket.onopen = () => setState({});
   socket.onmessage = ({ data }) => {
     heard = Date.now();
     setOnline(true);
-    const { regions = {}, detail } = JSON.parse(data);
+    const { regions, states, detail } = JSON.parse(data);
     if (detail) toast(detail);
-    show(regions);
+    // What was drawn before the latest tick or keystroke would undo it, so it waits for what follows.
+    Object.assign(heldBack, regions);
+    if (states !== statesSent) return;
+    show(heldBack);
+    heldBack = {};
   };
   socket.onclose = ({ code }) => {
     if (code === 4401) return location.assign(`/t/${table}`);
@@ -53,7 +57,9 @@ function setOnline(online) {
 function setState(changes) {
   if (Object.keys(changes).length) state = { ...state, ...changes };
   memory.set("state", state);
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(state));
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(state));
+  statesSent += 1;
 }
 
 function show(regions) {
@@ -192,6 +198,23 @@ async function submit(form, submitter) {
   });
 }
 
+// A file's problems can run to many lines, so they stay beside the input rather than pass in a toast.
+async function importFile(input) {
+  const [file] = input.files, output = input.form.querySelector("output");
+  const query = new URLSearchParams([["name", file.name], ...[...new FormData(input.form)].filter(([, value]) => value)]);
+  const report = (className, textContent) => Object.assign(output, { className, textContent });
+  report("soft", "Reading…");
+  try {
+    const response = await fetch(`/api/tables/${table}/files?${query}`, { method: "POST", body: file, headers: { "X-Seat": seat } });
+    const { imported, remarks, detail } = await response.json();
+    if (response.ok) report("note good", [`Brought in ${imported}.`, ...remarks].join("\n"));
+    else report("problem", `Nothing was brought in. ${detail}`);
+  } catch {
+    report("problem", "The file could not be sent. It may be over 1 MB.");
+  }
+  input.value = "";
+}
+
 async function upload(input) {
   const reply = await post("pictures", input.files[0], 60000).catch(() => toast("The picture could not be sent. It may be over 8 MB."));
   input.value = "";
@@ -222,9 +245,16 @@ function listen() {
     const key = target.form?.dataset.state;
     if (key !== undefined && target.validity.valid) setState(key ? { [key]: collect(target.form) } : collect(target.form));
   });
+  // A form's suggested text gives way to the first thing typed.
+  document.addEventListener("focusin", ({ target }) => {
+    if (!target.matches(".drawer input:not([type=checkbox])") || target.wasVisited) return;
+    target.wasVisited = true;
+    target.select();
+  });
   document.addEventListener("change", ({ target }) => {
     if (target.form?.hasAttribute("data-eager")) submit(target.form);
     if (target.dataset.picks) setState({ picks: { ...state.picks, [target.dataset.picks]: JSON.parse(target.value) } });
+    if (target.hasAttribute("data-import") && target.files.length) importFile(target);
     if (target.hasAttribute("data-upload") && target.files.length) upload(target);
   });
   document.getElementById("toast").addEventListener("click", () => toast(""));

@@ -329,11 +329,9 @@ class Defend(Deed, tag="defend"):
 
     def options(self, world: World) -> Options:
         known = ways(self.who(world), "defence")
+        costs = {key: "no action" if way.style.instinctive else way.price for key, way in known.items()}
         listed = [
-            Option(
-                key,
-                f"{key.replace('/', ': ')} {way.bonus:+}, {'no action' if way.style.instinctive else way.price}",
-            )
+            Option(key, f"{key.replace('/', ': ')} {way.bonus:+}, {costs[key]}")
             for key, way in known.items()
             if not way.is_makeshift
         ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.engine import Modifiers, Play, Verdict, step
+from rulewright.engine import Modifiers, Play, Verdict, pure, step
 from rulewright.engine.grid import face, is_behind
 from rulewright.games.sirpas.abilities import less_one
 from rulewright.games.sirpas.defence import choose_defence, circumstances, disengaging
@@ -122,24 +122,33 @@ def _difficulty(way: Way, target: Fighter) -> Difficulty:
     return "trivial" if target.is_down else table.get(target.unready or "aware", "normal")
 
 
-@step
 def _contests(
     play: Play, assault: Assault, defended: Sequence[tuple[Fighter, Way]], shot: int
 ) -> tuple[Outcome, ...]:
+    who, way = assault.who, assault.way
+    pairs = [
+        (
+            replace(_attacking(play, assault, each, contest=True), who=None, skill=way.name),
+            replace(
+                rolling(play, each, guard, circumstances(each, guard, who, way)), who=None, skill=guard.name
+            ),
+        )
+        for each, guard in defended
+    ]
+    return _clash(play, tuple(pairs), shot, who, *(each for each, _ in defended))
+
+
+@pure
+def _clash(
+    play: Play, pairs: tuple[tuple[Roller, Roller], ...], shot: int, who: Fighter, *targets: Fighter
+) -> tuple[Outcome, ...]:
     """One attack roll, against each target's defence."""
-    who, first = assault.who, defended[0][0]
-    attacks = [_attacking(play, assault, target, contest=True) for target, _ in defended]
-    guards = [rolling(play, each, way, circumstances(each, way, who, assault.way)) for each, way in defended]
-    throws = [(attacks[0], "attack", first), *((each, "defence", who) for each in guards)]
+    sides = [(attack.by(who), guard.by(each)) for (attack, guard), each in zip(pairs, targets, strict=True)]
+    throws = [(sides[0][0], "attack", targets[0]), *((guard, "defence", who) for _, guard in sides)]
     natural, *theirs = play.each(throws, lambda each: natural_roll(play, *each, shot))
     return tuple(
-        judge(play, _named(attack, assault.way), _named(guard, way), (natural, other), combat=True)
-        for attack, guard, other, (_, way) in zip(attacks, guards, theirs, defended, strict=True)
+        judge(play, *pair, (natural, other), combat=True) for pair, other in zip(sides, theirs, strict=True)
     )
-
-
-def _named(by: Roller, way: Way) -> Roller:
-    return replace(by, skill=way.name)
 
 
 def bank(who: Fighter, way: Way, margin: int, target: Fighter | None = None) -> None:

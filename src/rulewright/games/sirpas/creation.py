@@ -137,7 +137,7 @@ class Draft:
     def stat(self, key: str) -> Choice:
         stat, value = self.book.stats[root(key)], self.abilities.lasting(key)
         note = " · ".join(
-            filter(None, (stat.base and not stat.base.isdigit() and f"base {stat.base}", stat.summary))
+            filter(None, (f"base {stat.base}" if stat.base and not stat.base.isdigit() else "", stat.summary))
         )
         up = self.price(stat.tier, 1, note, untrainable(self.abilities, key))
         return self.ladder(key, key, [str(value + n) for n in (-1, 0, 1)], up, self.favour(key))
@@ -244,7 +244,7 @@ def build(world: World, picks: Picks) -> Plan:
     draft, stats = Draft(book, picks), book.stats
     general = [name for name, each in stats.items() if not each.is_attribute and not each.combat]
     fighting = sorted(book.styles, key=lambda name: (not book.styles[name].manoeuvres, name))
-    carried = draft.abilities.carried
+    price = sum(each.price for each in draft.abilities.carried)
     stages = [
         Stage(
             "Attributes",
@@ -271,7 +271,7 @@ def build(world: World, picks: Picks) -> Plan:
         Stage("Backgrounds", "What they do is for the GM.", list(map(draft.background, book.backgrounds))),
         Stage(
             "Gear",
-            f"{draft.abilities.pounds:g} lb, ${sum(each.price for each in carried):,}. The GM says what can be afforded.",
+            f"{draft.abilities.pounds:g} lb, ${price:,}. The GM says what can be afforded.",
             list(draft.gear()),
         ),
     ]

@@ -85,7 +85,8 @@ class HowToDefend(Question[str]):
     def text(self) -> str:
         left = actions_left(self.who)
         actions = f"{left} action{'s' * (left != 1)}"
-        return f"{self.attacker.name} attacks with {self.attack.name}. {self.who.name} has {actions}. Defend how?"
+        attack = f"{self.attacker.name} attacks with {self.attack.name}."
+        return f"{attack} {self.who.name} has {actions}. Defend how?"
 
     def options(self) -> Sequence[str]:
         return list(self.choices)
@@ -95,7 +96,7 @@ class HowToDefend(Question[str]):
         cost = (
             "no action" if way.style.instinctive else f"an action, {way.price}" if way.cost else "an action"
         )
-        return f"{way.name}\n" + " · ".join(filter(None, (not way.plain and way.skill, cost, way.effects)))
+        return f"{way.name}\n" + " · ".join(filter(None, ("" if way.plain else way.skill, cost, way.effects)))
 
     def usage(self, option: str) -> str:
         return option.replace("/", ": ")

@@ -1,4 +1,4 @@
-"""The general skills that have a procedure of their own: falling, climbing, enduring, hauling, seeing through lies."""
+"""Skills with a procedure of their own: falling, climbing, enduring, hauling and seeing through lies."""
 
 from typing import Annotated, ClassVar
 

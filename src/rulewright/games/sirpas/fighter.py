@@ -259,7 +259,8 @@ class Fighter(Character, tag="fighter", kw_only=True):
             self.unready: self.unready,
             "going first": self.leading,
             f"{self.climbed} ft up": self.climbed,
-            **{each.name.lower(): True for each in (*self.banked, *self.illnesses)},
+            **{each.name.lower(): True for each in self.banked},
+            **{each.name.lower(): True for each in self.illnesses},
             **{each.lower(): True for each in self.situations},
             **{f"{each.name} {each.by:+}": True for each in self.boosts},
         }

@@ -72,7 +72,9 @@ class Injure(Harms, tag="injure"):
 
     def rule(self, play: Play) -> Result:
         blow, severity, verdicts = Blow(self.source, self.part), self.severity, []
-        difficulty = "trivial" if severity == "none" else play.world.content.wounds[severity].resist
+        difficulty: Difficulty = (
+            "trivial" if severity == "none" else play.world.content.wounds[severity].resist
+        )
         for who in self.those(play.world):
             if self.resisted and severity != "deadly":
                 averted = resists(play, who, difficulty, blow, f"resisting {self.source}")

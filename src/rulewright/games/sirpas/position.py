@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from rulewright.engine import Modifiers, Square
-from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Route, Terrain, distance, put, spot
+from rulewright.engine.grid import (
+    DIFFICULT,
+    OPEN,
+    WALL,
+    Route,
+    Terrain,
+    distance,
+    put,
+    route_towards,
+    routes_along_the_line,
+    spot,
+)
 from rulewright.games.sirpas.fighter import Cover, Fighter, foes, holders
 from rulewright.games.sirpas.skillset import Skillset
 
@@ -105,17 +116,9 @@ def routes(who: Fighter) -> dict[Square, Route]:
 
 def path_by(who: Fighter, other: Fighter, *, away: bool, most: int = 999) -> Sequence[Square]:
     """As far as one move allows, towards someone or away from them."""
-    if (ground := who.world.map) and who.at and other.at:
-        costs, sign = ground.costs_to([other.at]), -1 if away else 1
-        ways = {who.at: Route(0, ())} | {to: way for to, way in routes(who).items() if way.cost <= most}
-        return ways[min(ways, key=lambda to: (sign * costs.get(to, 9999), ways[to].cost))].squares
-    if who.at:
-        return ()
-    towards = (other.line > who.line) - (other.line < who.line)
-    direction = (-towards or (-1 if who.pc else 1)) if away else towards
-    steps = min(most, squares(who), 999 if away else abs(other.line - who.line) - 1)
-    line = [who.line + direction * n for n in range(1, steps + 1)]
-    return [(each, 0) for each in line if abs(each) <= 9999]
+    found = routes(who) if who.at else routes_along_the_line(who, min(most, squares(who)))
+    near_enough = {to: way for to, way in found.items() if way.cost <= most}
+    return route_towards(who, other, near_enough, away=away).squares
 
 
 def go(who: Fighter, to: Square) -> None:

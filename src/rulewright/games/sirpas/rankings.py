@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Literal
 
-from rulewright.engine import Event, Play, Question, Tally, Value, step, total
+from rulewright.engine import Event, Play, Question, Tally, Value, pure, total
 from rulewright.games.sirpas.fighter import Fighter, fighter
 from rulewright.games.sirpas.rolls import ASCENDING, Roller, natural_roll
 
@@ -42,9 +42,20 @@ def _grouped(totals: Mapping[str, int]) -> Groups:
     return tuple([tuple([id for id in totals if totals[id] == score]) for score in scores])
 
 
-@step
+@pure
+def _places(
+    play: Play, rollers: tuple[Roller, ...], why: str, repeat: int, *cast: Fighter
+) -> tuple[int, ...]:
+    """For each, how many rolled higher."""
+    entrants = {who.id: each.by(who) for who, each in zip(cast, rollers, strict=True)}
+    totals = _totals(play, entrants, _throw(play, entrants, why, repeat), why).values()
+    return tuple([sum([other > own for other in totals]) for own in totals])
+
+
 def _placed(play: Play, entrants: Entrants, why: str, repeat: int = 0) -> Groups:
-    return _grouped(_totals(play, entrants, _throw(play, entrants, why, repeat), why))
+    rollers = tuple([each.by(None) for each in entrants.values()])
+    places = _places(play, rollers, why, repeat, *(fighter(play.world, id) for id in entrants))
+    return _grouped({id: -place for id, place in zip(entrants, places, strict=True)})
 
 
 def _parted(play: Play, entrants: Entrants, why: str, depth: int) -> Groups | None:

@@ -1,6 +1,7 @@
 """The dice: simple checks and contests."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from rulewright.engine import (
     Tally,
     Value,
     Verdict,
-    step,
+    pure,
     tally,
     total,
 )
@@ -41,6 +42,10 @@ class Roller(Struct, frozen=True):
     @property
     def name(self) -> str:
         return self.who.name if self.who else self.skill
+
+    def by(self, who: Fighter | None) -> "Roller":
+        """With None, it can be an argument of a `pure` rule."""
+        return Roller(who, self.skill, self.parts, self.hand, self.eases)
 
     def tally(self, natural: int, more: Modifiers = ()) -> Tally:
         return tally(self.who, self.name, (("Dice", natural), *self.parts, *more))
@@ -86,12 +91,7 @@ class Ascending(Reading[tuple[int, ...]]):
         return tuple(sorted(faces))
 
 
-class IsOne(Reading[bool]):
-    def read(self, faces: Sequence[int]) -> bool:
-        return faces[0] == 1
-
-
-BEST_THREE, ASCENDING, IS_ONE = BestThree(), Ascending(), IsOne()
+BEST_THREE, ASCENDING = BestThree(), Ascending()
 
 
 def natural_roll(play: Play, who: Roller, why: str, against: Fighter | None = None, repeat: int = 0) -> int:
@@ -99,21 +99,23 @@ def natural_roll(play: Play, who: Roller, why: str, against: Fighter | None = No
     hand = who.hand
     count, sure = (2, 6) if hand.sure_six else (4 if hand.best_three else 3, 0)
     if hand.lucky or hand.unlucky:
-        return sure + _with_luck(play, who, count, why, against, repeat)
+        return sure + _with_luck(play, who.who, hand, count, why, against, repeat)
     if count == 4:
         return play.roll(who.who, count, 6, why=why, against=against, repeat=repeat, read=BEST_THREE)
     return sure + play.roll(who.who, count, 6, why=why, against=against, repeat=repeat)
 
 
-@step
-def _with_luck(play: Play, by: Roller, count: int, why: str, against: Fighter | None, repeat: int) -> int:
+@pure
+def _with_luck(
+    play: Play, who: Fighter | None, hand: Hand, count: int, why: str, against: Fighter | None, repeat: int
+) -> int:
     """Lucky rerolls a 1, then three dice are kept, then Unlucky may turn the lowest to 1."""
-    faces = list(play.roll(by.who, count, 6, why=why, against=against, repeat=repeat, read=ASCENDING))
-    if by.hand.lucky and faces[0] == 1:
-        faces[0] = play.roll(by.who, 1, 6, why=f"Lucky, in {why}", against=against, repeat=repeat)
+    roll = partial(play.roll, who, against=against, repeat=repeat)
+    faces = list(play.roll(who, count, 6, why=why, against=against, repeat=repeat, read=ASCENDING))
+    if hand.lucky and faces[0] == 1:
+        faces[0] = roll(1, 6, why=f"Lucky, in {why}")
     kept = sorted(faces)[-3:]
-    why = f"Unlucky, in {why}"
-    if by.hand.unlucky and play.roll(by.who, 1, 6, why=why, against=against, repeat=repeat, read=IS_ONE):
+    if hand.unlucky and roll(1, 6, why=f"Unlucky, in {why}") == 1:
         kept[0] = 1
     return sum(kept)
 

@@ -7,9 +7,9 @@ DEMO = Scene(
     [
         ("Mara", {"at": (4, 3)}),
         ("Tam", {"at": (2, 4), "line": -2}),
-        ("Guard", {"at": (5, 3)}),
+        ("Guard", {"name": "Guard 1", "at": (5, 3)}),
         ("Thug", {"at": (5, 4)}),
-        ("Brawler", {"at": (7, 2), "line": 3}),
+        ("Guard", {"name": "Guard 2", "at": (7, 2), "line": 3}),
     ],
     (
         "......#.....",

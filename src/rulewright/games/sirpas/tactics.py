@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 class Steady(Tactic):
     name = "steady"
-    summary = "Closes in, makes its best attack, and keeps its last action to defend with while a foe can still strike."
+    summary = "Closes in, makes its best attack, and keeps a last action for defence while a foe may strike."
 
     def act(self, character: Character) -> Action:
         assert isinstance(character, Fighter)

@@ -174,7 +174,8 @@ class TakeVantage(Learning, tag="take-vantage"):
 
     def note(self, world: World) -> str:
         who = self.who(world)
-        return f"{priced(who.book.vantages[self.vantage].tier, self.cost(who, self.key))} · {super().note(world)}"
+        price = priced(who.book.vantages[self.vantage].tier, self.cost(who, self.key))
+        return f"{price} · {super().note(world)}"
 
     def forbidden(self, who: Fighter) -> str | None:
         tier = who.book.vantages[self.vantage].tier
@@ -188,7 +189,7 @@ class TakeVantage(Learning, tag="take-vantage"):
 
 
 class ShedVantage(Learning, tag="shed-vantage"):
-    """An advantage goes whole, for half of what was paid. A disadvantage goes a level at a time, for double."""
+    """An advantage goes whole, for half its cost. A disadvantage goes a level at a time, for double."""
 
     vantage: Key
 
@@ -215,9 +216,9 @@ class ShedVantage(Learning, tag="shed-vantage"):
         if root(key) in book.disadvantages and count(who.imposed, key) >= count(who.vantages, key):
             return "It was inflicted, so only play can remove it."
         for other, _ in who.vantages:
-            if root(other) in book.vantages and book.vantages[root(other)].after == root(key):
-                if about(key) in ("", about(other)):
-                    return f"{other} rests on it."
+            after = book.vantages[root(other)].after if root(other) in book.vantages else ""
+            if after == root(key) and about(key) in ("", about(other)):
+                return f"{other} rests on it."
         return short_of(who.tokens, book.vantages[root(key)].tier, self.cost(who, key))
 
     def rule(self, play: Play) -> None:

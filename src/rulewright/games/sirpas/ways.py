@@ -12,7 +12,7 @@ from rulewright.games.sirpas.gear import SHARP, Item
 from rulewright.games.sirpas.rolls import Roller, roller
 
 
-class Way(Struct, frozen=True):
+class Way(Struct, frozen=True, eq=False):
     """A manoeuvre, or the plain use of a combat skill."""
 
     skill: str
@@ -157,7 +157,7 @@ def ways(who: Fighter, kind: str) -> dict[str, Way]:
         found = [each for each in _ways(abilities, advanced=advanced) if _kind(each) == kind]
         found = without_plain(found) if kind == "attack" else found
         known = abilities.memo["ways", kind, advanced] = {each.key: each for each in found}
-    return known  # type: ignore[no-any-return]
+    return known
 
 
 def _kind(way: Way) -> str:
@@ -176,7 +176,7 @@ def best_attacks(who: Fighter) -> list[Way]:
     attacks, memo = ways(who, "attack"), who.abilities.memo
     if (known := memo.get(("best", id(attacks)))) is None:
         known = memo["best", id(attacks)] = sorted(attacks.values(), key=lambda each: -worth(who, each))
-    return known  # type: ignore[no-any-return]
+    return known
 
 
 def allowance(who: Fighter, skill: str = "") -> int:

@@ -17,7 +17,7 @@ Names = Annotated[tuple[Name, ...], Meta(max_length=20)]
 
 class Item(Listed, kw_only=True):
     categories: Names = ()
-    weight: Annotated[float, Meta(ge=0, le=9999)] = 0
+    weight: Annotated[float, Meta(ge=0, le=9999)] = 0.0
     price: Annotated[int, Meta(ge=0, le=9_999_999)] = 0
     bonus: Annotated[Rating, Meta(title="Bonus to rolls")] = 0
     eases: Annotated[int, Meta(title="Steps easier", ge=-5, le=5)] = 0

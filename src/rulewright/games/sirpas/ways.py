@@ -91,8 +91,9 @@ class Way(Struct, frozen=True, eq=False):
             move.holds and "holds",
             move.retreats and "backs away",
             move.reloads and "reloads",
+            move.thrown and self.item and f"throws the {self.item.name}",
             bank and bank.margin and "SM to the next damage",
-            bank and bank.roll and f"{bank.roll:+} to the next attack",
+            bank and bank.roll and f"{bank.roll:+} to the next attack".replace("-", "−"),
             bank and bank.extra_attack and "an extra attack",
             self.is_makeshift and "makeshift",
         )

@@ -258,7 +258,7 @@ def test_vantages_in_a_multi_contest():
     swapped = meet(parties, {"A16": ["Nimble Crowder/Running"]}, **{"swap places": "A12"})
     assert (dict(swapped.points), swapped.winner) == ({"A": 2, "B": 2}, "")
     nervous = {"Nervous": 3}
-    assert meet({"A": (18, 17), "B": (16, 16 - 1)}, {"A18": nervous, "A17": nervous}).points == (
+    assert meet({"A": (18, 17), "B": (16, 15)}, {"A18": nervous, "A17": nervous}).points == (
         ("A", 1),
         ("B", 1),
     )
@@ -302,7 +302,8 @@ def command(line):
 
 def test_the_command_line():
     _, out, _ = command(
-        "check --skill 9 --modifier 1 --difficulty easy --vantage easygoing --vantage lucky --dice 1,4,4,3 --json"
+        "check --skill 9 --modifier 1 --difficulty easy --vantage easygoing --vantage lucky "
+        "--dice 1,4,4,3 --json"
     )
     expected = {"success": True, "total": 22, "natural": 11, "target": 18, "margin": 4}
     assert json.loads(out) == {"result": {**expected, "critical": None, "automatic": False}}

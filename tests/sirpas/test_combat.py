@@ -306,7 +306,7 @@ def test_weapons(weapon, skill, dominance, feet, pounds, price):
         pounds,
         price,
     )
-    assert ("Shoot" in found) is weapon.endswith(("Revolver", "Pistol", "rossbow")) or weapon == "Rifle"
+    assert ("Shoot" in found) is (weapon.endswith(("Revolver", "Pistol", "rossbow")) or weapon == "Rifle")
     assert found["Throw"].is_makeshift is not (2 <= pounds <= 8 or "Knife" in weapon)
     assert list(ways(bare, "attack")) == ["Block", "Slash", "Throw", "Thrust", "Brawl"]
 

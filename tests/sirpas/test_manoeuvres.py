@@ -252,7 +252,7 @@ def test_counters_reckon_with_size_and_stun_on_a_critical(key, roll):
 
 
 def open_to(style, attack, *gear, line=0, **fields):
-    world, who, other = bout(style, 0, *gear, target=assailant(attack, line=line, **fields))
+    _, who, other = bout(style, 0, *gear, target=assailant(attack, line=line, **fields))
     return [each.name for each in defences(who, other, ways(other, "attack")[attack]) if each.skill == style]
 
 
@@ -287,7 +287,7 @@ def test_gear_opens_and_closes_manoeuvres():
 
 @mark.rule("sirpas.archery.aim", "sirpas.firearms.aim")
 def test_aims_stack_and_serve_only_their_shots():
-    world, who, _ = bout("Archery", 40, level=17)
+    world, *_ = bout("Archery", 40, level=17)
     for _ in range(2):
         do(world, Prepare("A", "B", "Archery/Aim"))
     assert (

@@ -27,7 +27,7 @@ from rulewright.games.sirpas.training import (
 )
 from rulewright.testing import scene_table
 from rulewright.testing.kit import check_offers
-from tests.sirpas.cast import amended, calm, d, do, hurts, pc, why_not
+from tests.sirpas.cast import amended, calm, d, do, fight, hurts, npc, pc, why_not
 
 mark = pytest.mark
 A = ("A",)
@@ -49,7 +49,19 @@ def test_mara_takes_exactly_24_primary_tokens():
         Tokens(),
         [("Primary", 24, 24)],
     )
-    values = {"Body": 11, "Mind": 10, "Strength": 12, "Dexterity": 14, "Health": 12, "Swordfight": 10, "Brawl": 5, "Instinctive Defense": 6, "First Aid": 6, "Climbing": 16, "Initiative": 14}  # fmt: skip
+    values = {
+        "Body": 11,
+        "Mind": 10,
+        "Strength": 12,
+        "Dexterity": 14,
+        "Health": 12,
+        "Swordfight": 10,
+        "Brawl": 5,
+        "Instinctive Defense": 6,
+        "First Aid": 6,
+        "Climbing": 16,
+        "Initiative": 14,
+    }
     assert {key: abilities.value(key) for key in values} == values
     assert (list(abilities.limits.values()), abilities.pools) == ([22, 20], {"Stamina": 13, "Focus": 10})
     assert (mara.movement(), abilities.pounds, sum(each.price for each in mara.gear)) == (40, 17, 520)
@@ -124,16 +136,17 @@ def test_prerequisites():
 
 # Tier, listed cost and top level.
 COSTS = {
-    "Battleproof": "H2", "Born in a Mourning Hall": "H2", "By the Skin of One's Teeth": "S1", "Combat Flow": "N1/6",
-    "Combative Spirit": "H1/3", "Deep Mind": "H2/6", "Easygoing": "N2", "Elemental Resistance": "H2/6",
-    "Expertise": "H3", "Fast Paced": "N2/3", "Hard Skin": "H2/6", "Hard to Die": "H1", "Keen Eye": "H1/4",
-    "Lucky": "P1", "Mastery": "S1", "Medical Knowledge": "H3/3", "Natural": "H2", "Nimble Crowder": "H1",
-    "Survival Instinct": "N3/4", "Total Mitigation": "N2", "Fainting": "P1", "Fumbling": "S2", "Latecomer": "S2",
-    "Nervous": "H2/3", "Self Taught": "N2", "Situational Unawareness": "H1/3", "Soft Skin": "H2/3",
-    "Unlucky": "P2", "Vulnerable": "H1/3", "Weak Mind": "H2/3",
-    "Aristocrat": "S1/4", "Corporative": "H1", "Criminal Boss": "P1", "Cult Member": "H1",
-    "Fallen Aristocrat": "H1/4", "Famous": "P1/3", "Field Expert": "P1/4", "Gang Member": "H2",
-    "Law Enforcer": "P1/4", "Military": "P1/4", "Outlaw": "H2", "Sectarian": "H1", "Wealthy": "H2",
+    "Battleproof": "H2", "Born in a Mourning Hall": "H2", "By the Skin of One's Teeth": "S1",
+    "Combat Flow": "N1/6", "Combative Spirit": "H1/3", "Deep Mind": "H2/6", "Easygoing": "N2",
+    "Elemental Resistance": "H2/6", "Expertise": "H3", "Fast Paced": "N2/3", "Hard Skin": "H2/6",
+    "Hard to Die": "H1", "Keen Eye": "H1/4", "Lucky": "P1", "Mastery": "S1", "Medical Knowledge": "H3/3",
+    "Natural": "H2", "Nimble Crowder": "H1", "Survival Instinct": "N3/4", "Total Mitigation": "N2",
+    "Fainting": "P1", "Fumbling": "S2", "Latecomer": "S2", "Nervous": "H2/3", "Self Taught": "N2",
+    "Situational Unawareness": "H1/3", "Soft Skin": "H2/3", "Unlucky": "P2", "Vulnerable": "H1/3",
+    "Weak Mind": "H2/3", "Aristocrat": "S1/4", "Corporative": "H1", "Criminal Boss": "P1",
+    "Cult Member": "H1", "Fallen Aristocrat": "H1/4", "Famous": "P1/3", "Field Expert": "P1/4",
+    "Gang Member": "H2", "Law Enforcer": "P1/4", "Military": "P1/4", "Outlaw": "H2", "Sectarian": "H1",
+    "Wealthy": "H2",
 }  # fmt: skip
 
 
@@ -304,7 +317,6 @@ def test_a_skillset_may_add_to_the_generic_one():
         22,
         False,
     )
-    assert (
-        fight_out(game.stage(Scene("", [("Vampire", {"side": "Night"}), ("Brawler", {})])), Random(0))
-        == "Night"
-    )
+    world = fight(game.from_stock("Vampire", id="V"), npc("B"), game=game)
+    done = do(world, Attack("V", "B", "Fangs/Drain"), *d(6, 15), defence="Instinctive Defense")
+    assert (done.rolls, done.damage, world.character("V").left("Blood")) == ((16, 15), (1 + 4 + 2, 7), 10)

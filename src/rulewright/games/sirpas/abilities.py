@@ -1,8 +1,8 @@
 """What follows from a character's training, vantages and gear under a skillset."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta
 
@@ -10,6 +10,10 @@ from rulewright.engine import Modifiers, Rating, Timed, Value
 from rulewright.games.sirpas.definitions import Difficulty, Effect, Stat, Vantage
 from rulewright.games.sirpas.gear import SHIELDS, Item
 from rulewright.games.sirpas.skillset import Load, Skillset, root
+
+T = TypeVar("T")
+
+MOST_KEPT = 512
 
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 """A name, then any specialisation and cascade copy: `Active Mitigation/Swordfight/2`."""
@@ -89,6 +93,7 @@ class Abilities:
         self.carried = list(gear)
         for name in dropped:
             self.carried = less_one(self.carried, name)
+        self._bases: dict[str, int] = {}
         self.memo: dict[Any, Any] = {}
 
     def stat(self, key: str) -> Stat | None:
@@ -112,7 +117,9 @@ class Abilities:
         return stat.base if (stat := self.stat(key)) else ""
 
     def base(self, key: str) -> int:
-        return self.reckon(self._base_of(key))
+        if key not in self._bases:
+            self._bases[key] = self.reckon(self._base_of(key))
+        return self._bases[key]
 
     def lasting(self, key: str) -> int:
         return self.base(key) + self.trained.get(key, 0)
@@ -241,6 +248,28 @@ class Abilities:
         loads, strength = self.book.loads, self.book.roles.strength
         fits = [times for times in loads if not strength or pounds <= times * self.value(strength)]
         return loads[min(fits, default=max(loads))]
+
+
+def abilities_of(book: Skillset, *source: Any) -> Abilities:
+    """Shared by all who are alike, such as the copies of a character in views and simulations."""
+    if (known := book.abilities.get(source)) is None:
+        if len(book.abilities) >= MOST_KEPT:
+            book.abilities.clear()
+        known = book.abilities[source] = Abilities(book, *source)
+    return known
+
+
+def remembered(work: Callable[[Abilities], T]) -> Callable[[Abilities], T]:
+    """Work it out once for each `Abilities`. Nobody may change the result."""
+
+    @wraps(work)
+    def recall(abilities: Abilities) -> T:
+        if work not in abilities.memo:
+            abilities.memo[work] = work(abilities)
+        known: T = abilities.memo[work]
+        return known
+
+    return recall
 
 
 def less_one(items: list[Item], name: str) -> list[Item]:

@@ -242,8 +242,8 @@ def _shot(
     who, way = assault.who, assault.way
     defended = [(target, guard) for target, guard in guards if guard]
     outcomes = iter(_contests(play, assault, defended, shot) if defended else ())
-    if way.range == "ranged":
-        who.use_up(who.abilities.weapon if way.item else None)
+    if way.range == "ranged" and way.item and way.item.capacity:
+        who.use_up(who.abilities.weapon)
     verdicts = []
     for target, guard in guards:
         if guard:
@@ -294,7 +294,7 @@ def strike(
 
     verdicts = [MISS] * len(targets)
     for shot in range(way.move.shots):
-        empty = way.item and who.abilities.weapon and who.abilities.weapon.is_empty
+        empty = way.item and way.item.capacity and who.abilities.weapon and who.abilities.weapon.is_empty
         if not shot or not (who.is_down or empty or all(each.is_down for each in targets)):
             latest = _shot(play, assault, guards, shot)
             verdicts = [HIT if HIT in pair else pair[1] for pair in zip(verdicts, latest, strict=True)]

@@ -24,7 +24,7 @@ from rulewright.engine import (
     by_name,
 )
 from rulewright.engine.plain import loosely
-from rulewright.games.sirpas.abilities import Key
+from rulewright.games.sirpas.abilities import Abilities, Key, remembered
 from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty, Limb, Use
 from rulewright.games.sirpas.fighter import Fighter, company, fighter
@@ -83,10 +83,22 @@ def lacks_gear(who: Fighter, skill: str) -> str | None:
     return None
 
 
+@remembered
+def with_values(abilities: Abilities) -> list[Option]:
+    return [Option(key, f"{key} {abilities.value(key)}") for key in abilities.keys]
+
+
+@remembered
+def _names(abilities: Abilities) -> dict[str, Option]:
+    return {key: Option(key, key) for key in abilities.keys}
+
+
 def stat_options(*cast: Fighter) -> list[Option]:
-    """With its value, if there is one character. Anyone may try a specialised skill untrained."""
-    keys = dict.fromkeys(key for who in cast for key in who.abilities.keys)
-    return [Option(key, f"{key} {cast[0].abilities.value(key)}" if len(cast) == 1 else key) for key in keys]
+    """Anyone may try a specialised skill untrained."""
+    found: dict[str, Option] = {}
+    for who in cast:
+        found |= _names(who.abilities)
+    return list(found.values())
 
 
 def uses(book: Skillset, stat: str) -> dict[str, Use]:
@@ -160,9 +172,9 @@ class Check(Effort, tag="check"):
     def options(self, world: World) -> Options:
         who = self.who(world)
         hurt = [each for each in ("arm", "leg") if any(wound.part == each for wound in who.wounds)]
-        limbs = [Option(each, each.title()) for each in ("none", *hurt)] if hurt else []
+        limbs = [Option(each, each.title()) for each in ("neither", *hurt)] if hurt else []
         return {
-            "stat": stat_options(who),
+            "stat": with_values(who.abilities),
             "difficulty": use_options(who.book, self.stat),
             "limb": [Option(None, "As the skill does"), *limbs],
         }
@@ -235,8 +247,12 @@ class Contest(Effort, tag="contest"):
 
     def options(self, world: World) -> Options:
         who, other = self.who(world), fighter(world, self.target)
-        theirs = [Option(key, key) for key in other.abilities.keys]
-        return {"target": by_name(company(who)), "stat": stat_options(who), "against": theirs}
+
+        return {
+            "target": by_name(company(who)),
+            "stat": with_values(who.abilities),
+            "against": stat_options(other),
+        }
 
     def perform(self, play: Play, who: Fighter) -> Verdict:
         other = equipped(play, fighter(play.world, self.target), self.against)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rulewright.engine import Budget, Choice, Option, Picks, Plan, Stage, World, picked
 from rulewright.engine.plain import advice
-from rulewright.games.sirpas.abilities import Abilities, Counts, about
+from rulewright.games.sirpas.abilities import Abilities, Counts, abilities_of, about
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.gear import PARTS, SHIELDS, Item
 from rulewright.games.sirpas.skillset import Skillset, root
@@ -104,7 +104,7 @@ class Draft:
         if key.startswith(GEAR):
             return MOST_OF_AN_ITEM if key[len(GEAR) :] in book.weapons | book.kits else None
         if name in book.stats and len(key) <= 120:
-            return max(0, book.constants.cap - Abilities(book).base(key))
+            return max(0, book.constants.cap - abilities_of(book).base(key))
         if name in book.vantages and len(key) <= 120:
             return book.vantages[name].top
         return book.backgrounds[key].top if key in book.backgrounds else None

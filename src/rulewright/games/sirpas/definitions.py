@@ -15,7 +15,7 @@ Use = Literal["trivial", "easy", "normal", "difficult", "hard", "very hard", "im
 Severity = Literal["scratch", "light", "serious", "heavy", "deadly"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
-Limb = Literal["none", "arm", "leg"]
+Limb = Literal["neither", "arm", "leg"]
 Range = Literal["melee", "ranged", "transcendental"]
 Few = Annotated[int, Meta(ge=1, le=9)]
 
@@ -130,7 +130,7 @@ class Stat(Listed, kw_only=True):
     cascade: bool = False
     gear: Names = ()
     gear_optional: bool = False
-    limb: Limb = "none"
+    limb: Limb = "neither"
     uses: dict[Name, Use] = {}
     reveals: Words = ""
     """The use that finds out a task's hidden modifier."""

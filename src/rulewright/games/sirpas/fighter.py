@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed, Value, Words, World
 from rulewright.engine.plain import advice
-from rulewright.games.sirpas.abilities import Abilities, Boost, Counts, Key, about, count
+from rulewright.games.sirpas.abilities import Abilities, Boost, Counts, Key, abilities_of, about, count
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.gear import PARTS, Item, Names, Part
 from rulewright.games.sirpas.skillset import GENERIC, Constants, Skillset, at_least, root
@@ -125,6 +125,11 @@ class Fighter(Character, tag="fighter", kw_only=True):
     grip: Annotated[Literal["new", "renewed", "old"], Meta(extra=BOOKKEEPING)] = "old"
     subduing: Annotated[bool, Meta(title="The hold allows no escape", extra=BOOKKEEPING)] = False
 
+    def __post_init__(self) -> None:
+        """In whatever order a sheet lists them, the same counts are equal."""
+        for field in "trained", "vantages", "imposed", "backgrounds", "scratches", "spent":
+            force_setattr(self, field, tuple(sorted(getattr(self, field))))
+
     @property
     def book(self) -> Skillset:
         content: Skillset = self.world.content if self.world else GENERIC
@@ -139,7 +144,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
         source = self.trained, self.vantages, self.boosts, self.gear, self.wielding, self.dropped
         kept, book = self.__dict__.get("kept"), self.book
         if kept is None or kept[0] != source or kept[1].book is not book:
-            kept = self.__dict__["kept"] = source, Abilities(book, *source)
+            kept = self.__dict__["kept"] = source, abilities_of(book, *source)
         abilities: Abilities = kept[1]
         return abilities
 
@@ -159,7 +164,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
             [self.wound_ip(each) * (1 + (each.part == twice)) for each in self.wounds if each.track == track]
         )
 
-    def penalty(self, limb: str = "none") -> int:
+    def penalty(self, limb: str = "neither") -> int:
         """Each track's modifier forgives twice itself in IP. Half of the rest comes off every roll."""
         if not self.wounds:
             return 0

@@ -205,7 +205,7 @@ class Alter(Befalls, tag="alter"):
         vantages = (
             [] if self.lasting else [Option(name, f"For a while: {name}") for name in world.content.vantages]
         )
-        keys = [Option(each.value, each.value) for each in stat_options(*self.those(world))]
+        keys = stat_options(*self.those(world))
         bare = [name for name, stat in world.content.stats.items() if stat.per and self.lasting]
         return {
             **super().options(world),

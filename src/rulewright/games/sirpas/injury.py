@@ -175,7 +175,7 @@ def resistance(who: Fighter, source: str) -> tuple[str, Modifiers]:
 
 
 def resister(play: Play, who: Fighter, source: str) -> Roller:
-    return roller(play, who, *resistance(who, source), limb="none", resisting=True)
+    return roller(play, who, *resistance(who, source), limb="neither", resisting=True)
 
 
 def against_death(who: Fighter) -> Difficulty:

@@ -65,7 +65,7 @@ def roller(
     """`limb` and `level` are the skill's own unless given."""
     abilities = who.abilities
     if limb is None:
-        limb = stat.limb if (stat := abilities.stat(skill)) else "none"
+        limb = stat.limb if (stat := abilities.stat(skill)) else "neither"
     parts = (
         (skill, abilities.value(skill) if level is None else level),
         *parts,

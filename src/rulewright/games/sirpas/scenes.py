@@ -2,6 +2,8 @@
 
 from rulewright.engine import Scene
 
+HEALER = {"First Aid": 6, "Healing": 3, "Treating Wounds/Humanoids": 6}
+
 DEMO = Scene(
     "Trouble at the gate",
     [
@@ -43,7 +45,7 @@ TAVERN = Scene(
                 "name": "Bruno",
                 "pc": True,
                 "side": "Heroes",
-                "trained": {"Full Contact": 3, "Active Mitigation/Full Contact": 8},
+                "trained": {**HEALER, "Full Contact": 3, "Active Mitigation/Full Contact": 8},
                 "vantages": {"Nimble Crowder/Initiative": 1},
                 "at": (4, 3),
             },
@@ -68,7 +70,7 @@ TAVERN = Scene(
 AMBUSH = Scene(
     "The ambush",
     [
-        ("Tam", {"at": (1, 3), "line": -4}),
+        ("Tam", {"trained": HEALER, "at": (1, 3), "line": -4}),
         (
             "Mara",
             {"wounds": [{"severity": "heavy"}] * 7, "dying": 600, "at": (1, 4), "line": -4},
@@ -83,7 +85,7 @@ AMBUSH = Scene(
                 "line": 1,
             },
         ),
-        ("Mentalist", {"name": "Seer", "side": "Heroes", "at": (0, 2), "line": -5}),
+        ("Mentalist", {"name": "Seer", "side": "Heroes", "trained": HEALER, "at": (0, 2), "line": -5}),
     ],
     (
         "..........",

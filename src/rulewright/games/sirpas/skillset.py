@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, get_args
 
 from msgspec import Meta
 from msgspec.structs import asdict
@@ -23,6 +23,9 @@ from rulewright.games.sirpas.definitions import (
 )
 from rulewright.games.sirpas.formulas import Formula, parse
 from rulewright.games.sirpas.gear import Item
+
+if TYPE_CHECKING:
+    from rulewright.games.sirpas.abilities import Abilities
 
 T = TypeVar("T")
 
@@ -192,6 +195,11 @@ class Skillset(Content):
     def weapon_categories(self) -> tuple[str, ...]:
         armed = [self.stats[name] for name, style in self.styles.items() if style.attack or style.manoeuvres]
         return tuple(dict.fromkeys(each for stat in armed for each in stat.gear))
+
+    @cached_property
+    def abilities(self) -> "dict[object, Abilities]":
+        """Those worked out so far under this skillset."""
+        return {}
 
     @cached_property
     def _names(self) -> dict[str, str]:

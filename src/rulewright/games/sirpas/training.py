@@ -5,11 +5,20 @@ from typing import Annotated
 from msgspec import Meta
 
 from rulewright.engine import Option, Options, Play, Words, World
-from rulewright.games.sirpas.abilities import Abilities, Key, about, bumped, copy_of, count, without_copy
+from rulewright.games.sirpas.abilities import (
+    Abilities,
+    Key,
+    about,
+    bumped,
+    copy_of,
+    count,
+    remembered,
+    without_copy,
+)
 from rulewright.games.sirpas.deeds import Befalls, Deed
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.skillset import Skillset, root
-from rulewright.games.sirpas.tokens import Tier, Tokens
+from rulewright.games.sirpas.tokens import TIERS, Tier, Tokens
 
 
 def untrainable(abilities: Abilities, key: str, *, more: int = 1) -> str | None:
@@ -38,15 +47,22 @@ def trainable(abilities: Abilities, name: str) -> list[str]:
     return list(dict.fromkeys([*have, *keys]))
 
 
+@remembered
+def _skills(abilities: Abilities) -> list[str]:
+    stats = abilities.book.stats
+    return list(
+        dict.fromkeys(without_copy(key) for key in abilities.keys if not stats[root(key)].is_attribute)
+    )
+
+
 def subjects(abilities: Abilities, name: str) -> list[str]:
     """A vantage's keys."""
-    book = abilities.book
-    if not (per := book.vantages[name].per):
+    if not (per := abilities.book.vantages[name].per):
         return [name]
-    skills = dict.fromkeys(
-        without_copy(key) for key in abilities.keys if not book.stats[root(key)].is_attribute
-    )
-    return [f"{name}/{each}" for each in (skills if per == "skill" else book.specialisations(per))]
+    return [
+        f"{name}/{each}"
+        for each in (_skills(abilities) if per == "skill" else abilities.book.specialisations(per))
+    ]
 
 
 def _protects(book: Skillset, key: str, source: str) -> bool:
@@ -106,6 +122,15 @@ class Learning(Deed):
         return "Not in the middle of a fight." if self.who(world).combat else super().barred(world)
 
 
+@remembered
+def _lessons(abilities: Abilities) -> list[tuple[Tier, Option]]:
+    return [
+        (stat.tier, Option(key, f"{key} {abilities.lasting(key)}: {priced(stat.tier, 1)}"))
+        for name, stat in abilities.book.stats.items()
+        for key in trainable(abilities, name) or [f"{name}/General"]
+    ]
+
+
 class Train(Learning, tag="train"):
     stat: Annotated[Key, Meta(title="Raise by 1")]
     specialisation: Annotated[
@@ -121,15 +146,9 @@ class Train(Learning, tag="train"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        abilities, stats = who.abilities, who.book.stats
-        keys = [
-            (key, stats[name].tier)
-            for name in stats
-            for key in trainable(abilities, name) or [f"{name}/General"]
-        ]
-        keys.sort(key=lambda each: not who.tokens.afford(each[1], 1))
+        dear = [tier for tier in TIERS if not who.tokens.afford(tier, 1)]
         return {
-            "stat": [Option(key, f"{key} {abilities.lasting(key)}: {priced(tier, 1)}") for key, tier in keys]
+            "stat": [each for _, each in sorted(_lessons(who.abilities), key=lambda each: each[0] in dear)]
         }
 
     def forbidden(self, who: Fighter) -> str | None:
@@ -142,6 +161,20 @@ class Train(Learning, tag="train"):
         who.trained = bumped(who.trained, key, 1)
         who.reconcile()
         play.say(who, "{who} trains {}.", key)
+
+
+@remembered
+def _open_vantages(abilities: Abilities) -> dict[str, list[Option]]:
+    """Each that is not yet at its top level, with what it could be taken for."""
+    found = {
+        name: [
+            Option(about(key), about(key))
+            for key in subjects(abilities, name)
+            if abilities.vantages.get(key, 0) < each.top
+        ]
+        for name, each in abilities.book.vantages.items()
+    }
+    return {name: each for name, each in found.items() if each}
 
 
 class TakeVantage(Learning, tag="take-vantage"):
@@ -160,17 +193,12 @@ class TakeVantage(Learning, tag="take-vantage"):
         return cost_of(who.book, key, had + 1, had)
 
     def options(self, world: World) -> Options:
-        who = self.who(world)
-
-        def open_keys(name: str) -> list[str]:
-            top = who.book.vantages[name].top
-            return [key for key in subjects(who.abilities, name) if count(who.vantages, key) < top]
-
-        names = [
-            Option(name, name, each.summary) for name, each in who.book.vantages.items() if open_keys(name)
-        ]
-        keys = open_keys(self.vantage) if self.vantage in who.book.vantages else []
-        return {"vantage": names, "subject": [Option(about(key), about(key)) for key in keys]}
+        abilities = self.who(world).abilities
+        open_to = _open_vantages(abilities)
+        return {
+            "vantage": [Option(name, name, abilities.book.vantages[name].summary) for name in open_to],
+            "subject": open_to.get(self.vantage, []),
+        }
 
     def note(self, world: World) -> str:
         who = self.who(world)

@@ -110,7 +110,11 @@ def _weapon_for(abilities: Abilities, stat: Stat, style: Style) -> Item | None:
         "sharp": sharp,
         "thrown": style.pounds[0] <= item.weight <= style.pounds[1] or (sharp and item.range > 0),
     }
-    return item if will_do[style.makeshift] else None
+    if not will_do[style.makeshift]:
+        return None
+    # A rifle is no better a club for being a good rifle.
+    reach = item.range if sharp else 0
+    return Item(name=item.name, damage_type=item.damage_type, range=reach, side_effect=item.side_effect)
 
 
 def _suits(abilities: Abilities, move: Manoeuvre, item: Item | None) -> bool:

@@ -231,10 +231,15 @@ class Fighter(Character, tag="fighter", kw_only=True):
         self.wielding = next((each.name for each in self.abilities.weapons), "")
 
     def gauges(self) -> list[Gauge]:
-        """A track after the first, or a pool, is shown once it matters."""
+        """Death fills the first track. Another track, or a pool, is shown once it matters."""
         abilities = self.abilities
         tracks = [
-            Gauge("IP" if not n else f"{name.capitalize()} IP", self.ip(name), limit, rises=True)
+            Gauge(
+                "IP" if not n else f"{name.capitalize()} IP",
+                max(self.ip(name), limit * (self.dead and not n)),
+                limit,
+                rises=True,
+            )
             for n, (name, limit) in enumerate(abilities.limits.items())
         ]
         drawn_on = [style.pool for name, style in self.book.styles.items() if name in abilities.trained]

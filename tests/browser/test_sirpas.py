@@ -43,7 +43,7 @@ def build_mara(phone):
     add(phone, "Expertise: add", "Expertise/Swordfight")
     add(phone, "Combat Flow: add", "Combat Flow/Body")
     raise_to(phone, "Combat Flow/Body", 2)
-    raise_to(phone, "Hard to Die", "Yes")
+    raise_to(phone, "Hard to Die", "✓")
     look(phone, "sirpas-advantages")
     stage(phone, "Skills")
     raise_to(phone, "First Aid", 6)
@@ -67,7 +67,14 @@ def muster(client, *sheets):
     """Put the last fight's foes away, and bring in these."""
     if foes := [each["id"] for each in client.view()["characters"] if each["name"] != "Mara"]:
         client.send(type="retire", characters=foes)
-    client.send(type="import", document={"format": 1, "game": "sirpas", "characters": sheets})
+    client.send(type="import", document={"format": 1, "game": "sirpas", "character": sheets})
+
+
+def end_the_fight(gm):
+    if not button(gm, "End the fight").is_visible():
+        gm.locator("#table-groups summary", has_text="Fight").click()
+    tap(gm, "End the fight")
+    expect(button(gm, "Start a fight")).to_be_visible()
 
 
 def start(gm, system, *, without=()):
@@ -87,9 +94,9 @@ def test_mara_is_built_and_a_round_of_each_system_is_played_with_real_dice(tmp_p
             served.client(0),
         )
         look(gm, "sirpas-demo")
-        tap(gm, "End the fight", "Fight")
-        shows(gm, "The fight is over")
+        end_the_fight(gm)
         client.send(type="retire", characters=[each["id"] for each in client.view()["characters"]])
+        client.send(type="clear-map")
         build_mara(phone)
         for page in gm, phone:
             prefer_real_dice(page)
@@ -111,9 +118,10 @@ def test_mara_is_built_and_a_round_of_each_system_is_played_with_real_dice(tmp_p
         tap(phone, "Cleave at Guard")
         throw(phone, "attack against Guard", 2, 4, 4, 5)
         throw(gm, "defence against Mara", 4, 5, 5)
-        shows(phone, "DP 12 ED 6 Guard has a serious physical wound.")
+        shows(phone, "DP 12 ED 6")
+        shows(phone, "Guard has a serious physical wound.")
         shows(gm, "Stamina 9/13", "#cast")
-        tap(gm, "End the fight", "Fight")
+        end_the_fight(gm)
         shows(phone, "Mara needs 10 minutes")
 
         muster(client, {"like": "Thug"})
@@ -123,14 +131,15 @@ def test_mara_is_built_and_a_round_of_each_system_is_played_with_real_dice(tmp_p
         tap(gm, "Attack Mara with Knife Fight")
         throw(gm, "attack against Mara", 6, 5, 4)
         throw(phone, "defence against Thug", 4, 4, 5)
-        shows(phone, "DP 8 ED 5 Mara has a serious physical wound.")
+        shows(phone, "DP 8 ED 5")
+        shows(phone, "Mara has a serious physical wound.")
         tap(phone, "Attack Thug with Swordfight")
         throw(phone, "attack against Thug", 1, 2, 2, 3)
         throw(gm, "defence against Mara", 6, 6, 5)
-        shows(phone, "DP 8 ED 7 Thug has a heavy physical wound.")
+        shows(phone, "DP 8 ED 7")
+        shows(phone, "Thug has a heavy physical wound.")
         shows(gm, "wounds −2", "#cast")
-        tap(gm, "End the fight", "Fight")
-        expect(button(gm, "Start a fight")).to_be_visible()
+        end_the_fight(gm)
 
         brawlers = [
             {

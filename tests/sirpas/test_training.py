@@ -25,9 +25,11 @@ from rulewright.games.sirpas.training import (
     TakeVantage,
     Train,
 )
-from rulewright.testing import scene_table
+from rulewright.table.demo import set_scene
+from rulewright.table.table import Table
 from rulewright.testing.kit import check_offers
 from tests.sirpas.cast import amended, calm, d, do, fight, hurts, npc, pc, why_not
+from tests.table.sitting import Sitting
 
 mark = pytest.mark
 A = ("A",)
@@ -83,6 +85,7 @@ def test_the_stock_heroes_are_within_the_budget():
     ("picks", "problem"),
     [
         ({"Expertise/Brawl": 1}, "Expertise/Brawl: Needs Easygoing/Brawl."),
+        ({"Easygoing/Brawling": 1}, "Did you mean 'Easygoing/Brawl'?"),
         ({"Healing": 1}, "Healing: Needs First Aid 6."),
         ({"Lucky": 1, "Unlucky": 1}, "Lucky: Conflicts with Unlucky."),
         ({"Body": 16}, "Body cannot be 16"),
@@ -271,8 +274,12 @@ def test_a_faulty_skillset_is_refused_by_name(stats, words):
         amended(stats=stats)
 
 
+def document(name):
+    return tomllib.loads((Path(__file__).parents[2] / f"examples/sirpas/{name}.toml").read_text())
+
+
 def example(name):
-    pack = tomllib.loads((Path(__file__).parents[2] / f"examples/sirpas/{name}.toml").read_text())["pack"]
+    pack = document(name)["pack"]
     return GAME.with_packs([json.dumps({key: each for key, each in pack.items() if key != "name"})])
 
 
@@ -304,8 +311,14 @@ def test_playing_with_a_second_skillset(tmp_path):
     assert (horror.ip("mental"), horror.is_down) == (7, True)
 
     assert {fight_out(game.stage(scene), Random(seed)) for seed in range(20)} == {"Scholars", "Foes"}
-    check_offers(table := scene_table(game, tmp_path, scene))
-    assert "Nerve" in str(game.sheet(table.world.cast[0]))
+    at = Sitting(Table.create(tmp_path / "table", GAME, "A seance"))
+    at.send(at.gm, type="import", document=document("skillset"))
+    set_scene(at.table, scene)
+    check_offers(at.table)
+    while at.table.world.fight:
+        at.send(at.gm, type="auto", anyone=True)
+    assert "maddening damage" in at.told(at.gm)
+    assert "Nerve" in str(at.table.game.sheet(at["scholar"]))
 
 
 @mark.rule("sirpas.skillset.custom")

@@ -69,6 +69,10 @@ class Combat(InTurns, tag="combat", kw_only=True):
         score = ", ".join(f"{side} {won}" for side, won in self.wins)
         return (f"Best of {self.best_of}" if self.best_of else "To the finish") + (score and f": {score}")
 
+    def actions_of(self, who: Fighter) -> int | None:
+        """How many are left this turn, in a system that has them."""
+        return None if self.system == "simplified" else actions_left(who)
+
     def upkeep(self) -> Action | None:
         return SKIRMISH if self.system == "simplified" else super().upkeep()
 

@@ -117,7 +117,9 @@ class Draft:
             if reason := untrainable(self.abilities, key, more=0):
                 yield f"{key}: {reason}"
         for key in self.abilities.vantages:
-            if reason := unavailable(self.abilities, key):
+            if about(key) and key not in (known := subjects(self.abilities, root(key))):
+                yield f"{root(key)} cannot be taken for {about(key)!r}. {advice(key, known)}"
+            elif reason := unavailable(self.abilities, key):
                 yield f"{key}: {reason}"
 
     def ladder(
@@ -132,12 +134,14 @@ class Draft:
 
     def price(self, tier: Tier, cost: int, note: str = "", barred: str | None = None) -> Option:
         words = " · ".join(filter(None, (priced(tier, cost), note)))
-        return Option(None, "", words, barred or short_of(self.left, tier, cost))
+        barred = barred or short_of(self.left, tier, cost)
+        return Option(None, "", words, barred and " · ".join(filter(None, (barred.removesuffix("."), note))))
 
     def stat(self, key: str) -> Choice:
         stat, value = self.book.stats[root(key)], self.abilities.lasting(key)
+        base = self.book.formula(stat.base)
         note = " · ".join(
-            filter(None, (f"base {stat.base}" if stat.base and not stat.base.isdigit() else "", stat.summary))
+            filter(None, (f"from {base}" if any(each.stat for each in base.terms) else "", stat.summary))
         )
         up = self.price(stat.tier, 1, note, untrainable(self.abilities, key))
         return self.ladder(key, key, [str(value + n) for n in (-1, 0, 1)], up, self.favour(key))
@@ -156,14 +160,14 @@ class Draft:
         vantage, level = self.book.vantages[root(key)], self.levels.get(key, 0)
         cost = cost_of(self.book, key, level + 1, level)
         up = self.price(vantage.tier, cost, vantage.summary, unavailable(self.abilities, key))
-        labels = [str(n) if vantage.levels else "Yes" if n else "No" for n in range(level - 1, level + 2)]
+        labels = [str(n) if vantage.levels else "✓" if n else "–" for n in range(level - 1, level + 2)]
         return self.ladder(key, key, labels, up if level < vantage.top else None, cost > 0)
 
     def background(self, name: str) -> Choice:
         background, rank = self.book.backgrounds[name], self.levels.get(name, 0)
         note = background.ranks[rank] if rank < len(background.ranks) else background.summary
         up = self.price(background.tier, background.cost, note) if rank < background.top else None
-        labels = [str(n) if background.ranks else "Yes" if n else "No" for n in range(rank - 1, rank + 2)]
+        labels = [str(n) if background.ranks else "✓" if n else "–" for n in range(rank - 1, rank + 2)]
         return self.ladder(name, background.titled(rank), labels, up)
 
     def item(self, key: str) -> Choice:

@@ -258,7 +258,9 @@ class Fighter(Character, tag="fighter", kw_only=True):
             dying = f"dies in {-(-self.dying // 60)} min"
             return [dying if self.dying else "unconscious" if self.unconscious else "incapacitated"]
         scratches = sum(number for _, number in self.scratches)
+        left = self.combat.actions_of(self) if self.combat and not self.concealed else None
         present = {
+            f"{left or 'no'} action{'s' * (left != 1)}": left is not None,
             f"wounds −{-self.penalty()}": self.penalty(),
             f"{scratches} scratch{'es' * (scratches > 1)}": scratches and not self.concealed,
             **{each.name: True for each in self.afflictions},
@@ -267,7 +269,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
             "prone": self.prone,
             f"{self.cover} cover": self.cover != "none",
             self.unready: self.unready,
-            "going first": self.leading,
+            "nervous": self.leading,
             f"{self.climbed} ft up": self.climbed,
             **{each.name.lower(): True for each in self.banked},
             **{each.name.lower(): True for each in self.illnesses},

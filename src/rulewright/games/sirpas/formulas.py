@@ -21,12 +21,22 @@ class Term(Value):
     modifier: bool = False
     margin: bool = False
 
+    def __str__(self) -> str:
+        atom = (
+            self.stat + " modifier" * self.modifier if self.stat else MARGIN if self.margin else self.number
+        )
+        return f"{'+' if self.sign > 0 else '−'} {atom}" + (f"/{self.divisor}" if self.divisor > 1 else "")
+
 
 class Formula(Value):
     """The best of some sums, or their average. Division rounds down."""
 
     sums: tuple[tuple[Term, ...], ...]
     average: bool = False
+
+    def __str__(self) -> str:
+        sums = [" ".join(map(str, terms)).removeprefix("+ ") for terms in self.sums]
+        return f"the average of {', '.join(sums)}" if self.average else " or ".join(sums)
 
     @property
     def terms(self) -> list[Term]:

@@ -13,7 +13,7 @@ from rulewright.games.sirpas.injury import HIGHEST_ROLL, against_death, resistan
 from rulewright.games.sirpas.offers import learning
 from rulewright.games.sirpas.skillset import root
 from rulewright.games.sirpas.tokens import Tokens
-from rulewright.games.sirpas.ways import allowance, best_attacks, ways
+from rulewright.games.sirpas.ways import Way, allowance, best_attacks, ways, without_plain
 
 
 def power(who: Fighter) -> int:
@@ -56,23 +56,24 @@ def _stats(who: Fighter, keys: list[str]) -> Figures:
     return Figures([Figure(key, who.abilities.value(key), action=Check(who.id, key)) for key in keys])
 
 
-def _ways(who: Fighter) -> Rows:
-    found = [*best_attacks(who), *ways(who, "action").values(), *ways(who, "defence").values()]
-    free = [each.skill for each in ways(who, "defence").values() if not each.plain and not each.cost]
+def _ways(who: Fighter, found: list[Way]) -> Rows:
+    """Of the skills that they have trained, and the instinctive ones."""
     rows = [
         Row(
             (
-                each.key.replace("/", ": ") + (" (defence)" if each in ways(who, "defence").values() else ""),
+                each.key.replace("/", ": "),
                 f"{each.bonus:+}",
-                each.price,
-                each.effects or each.move.damage,
+                ", ".join(
+                    filter(
+                        None, (each.price if each.cost else "", each.move.damage * each.plain, each.effects)
+                    )
+                ),
             )
         )
-        for each in found
-        if (each.skill in who.abilities.trained or each.style.instinctive)
-        and not (each.plain and each.skill in free)
+        for each in without_plain(found)
+        if each.skill in who.abilities.trained or each.style.instinctive
     ]
-    return Rows(("Way", "Roll", "Cost", "Effect"), rows)
+    return Rows(("With", "Roll", "Cost and effect"), rows)
 
 
 def _item_row(who: Fighter, item: Item) -> Row:
@@ -87,7 +88,9 @@ def _traits(who: Fighter) -> Iterator[Row]:
     for key, level in who.vantages:
         if vantage := who.book.vantages.get(root(key)):
             imposed = " Not bought." * bool(count(who.imposed, key))
-            yield Row((f"{key} {level}" if vantage.levels else key, vantage.summary + imposed))
+            yield Row(
+                (key.replace("/", ": ") + f" {level}" * bool(vantage.levels), vantage.summary + imposed)
+            )
     for name, rank in who.backgrounds:
         if background := who.book.backgrounds.get(name):
             yield Row((background.titled(rank), background.summary or "A background."))
@@ -112,7 +115,9 @@ def sheet(who: Fighter) -> list[Panel]:
     tables = {
         "Wounds": Rows(("What", "Effect"), list(_harm(who))),
         "Vantages and backgrounds": Rows(("Name", "Effect"), list(_traits(who))),
-        "Fighting, with what is in hand": _ways(who),
+        "Attacks, with what is in hand": _ways(who, best_attacks(who)),
+        "Defences": _ways(who, list(ways(who, "defence").values())),
+        "Other manoeuvres": _ways(who, list(ways(who, "action").values())),
         "Gear": Rows(("Item", "Notes"), [_item_row(who, each) for each in abilities.carried]),
     }
     return [

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class Route(NamedTuple):
 
 
 def apart(one: Square, other: Square) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+    across, down = abs(one[0] - other[0]), abs(one[1] - other[1])
+    return across if across > down else down
 
 
 def heading(start: Square, end: Square) -> Square:
@@ -58,6 +60,74 @@ def between(start: Square, end: Square) -> list[Square]:
         for a, b in zip(start, end, strict=True)
     ]
     return list(zip(along[0], along[1], strict=True))
+
+
+class _Ways:
+    """The steps that one layout allows. Odds rerun a move for every branch, so searches are remembered."""
+
+    def __init__(self, rows: tuple[str, ...], terrains: tuple[Terrain, ...]) -> None:
+        by_code = {each.code: each for each in terrains}
+        self._costs = {
+            (x, y): cost
+            for y, row in enumerate(rows)
+            for x, code in enumerate(row)
+            if (cost := by_code.get(code, OPEN).cost) is not None
+        }
+        self._steps: dict[Square, list[tuple[Square, int]]] = {}
+
+    def __getitem__(self, square: Square) -> list[tuple[Square, int]]:
+        if square not in self._steps:
+            (x, y), costs = square, self._costs
+            self._steps[square] = [
+                (to, costs[to])
+                for to in (shifted(square, each) for each in DIRECTIONS)
+                if to in costs and ((to[0], y) in costs or (x, to[1]) in costs)
+            ]
+        return self._steps[square]
+
+
+_ways_over = lru_cache(maxsize=8)(_Ways)
+
+
+@lru_cache(maxsize=64)
+def _search(
+    ways: _Ways,
+    start: Square,
+    allowance: int,
+    avoid: frozenset[Square],
+    foes: frozenset[Square],
+    aloft: bool,
+    past_foe: int | None,
+) -> Mapping[Square, Route]:
+    found: dict[Square, Route] = {}
+    frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, start, ())]
+    while frontier:
+        cost, diagonals, square, squares = heapq.heappop(frontier)
+        if square in found:
+            continue
+        found[square] = Route(cost, squares)
+        for to, price in ways[square]:
+            if to in found or to in avoid or (to in foes and not past_foe):
+                continue
+            spent = cost + (1 if aloft else max(price, past_foe or 0) if to in foes else price)
+            if spent <= allowance:
+                slant = diagonals + (to[0] != square[0] and to[1] != square[1])
+                heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
+    return found
+
+
+@lru_cache(maxsize=16)
+def _costs_to(ways: _Ways, goals: tuple[Square, ...]) -> Mapping[Square, int]:
+    costs: dict[Square, int] = {}
+    frontier = sorted((0, goal) for goal in goals)
+    while frontier:
+        cost, square = heapq.heappop(frontier)
+        if square not in costs:
+            costs[square] = cost
+            for to, price in ways[square]:
+                if to not in costs:
+                    heapq.heappush(frontier, (cost + price, to))
+    return costs
 
 
 class Map(Piece, kw_only=True, tag="map"):
@@ -85,15 +155,13 @@ class Map(Piece, kw_only=True, tag="map"):
     def is_free(self, square: Square) -> bool:
         return self.terrain(square).cost is not None and square not in self.occupants()
 
+    @property
+    def _ways(self) -> "_Ways":
+        return _ways_over(self.rows, tuple(self.world.game.terrains))
+
     def steps_from(self, square: Square) -> Iterator[tuple[Square, int]]:
         """Each neighbour and its cost. Nobody squeezes between two walls that meet at a corner."""
-        for across, down in DIRECTIONS:
-            to = square[0] + across, square[1] + down
-            if (cost := self.terrain(to).cost) is None:
-                continue
-            corners = (to[0], square[1]), (square[0], to[1])
-            if not (across and down and all(self.terrain(each).cost is None for each in corners)):
-                yield to, cost
+        return iter(self._ways[square])
 
     def routes(
         self,
@@ -110,35 +178,13 @@ class Map(Piece, kw_only=True, tag="map"):
         """
         assert mover.at is not None
         occupants = self.occupants()
-        found: dict[Square, Route] = {}
-        frontier: list[tuple[int, int, Square, tuple[Square, ...]]] = [(0, 0, mover.at, ())]
-        while frontier:
-            cost, diagonals, square, squares = heapq.heappop(frontier)
-            if square in found:
-                continue
-            found[square] = Route(cost, squares)
-            for to, price in self.steps_from(square):
-                foe = to in occupants and occupants[to].side != mover.side and not aloft
-                if foe and past_foe:
-                    foe, price = False, max(price, past_foe)
-                spent = cost + (1 if aloft else price)
-                if spent <= allowance and to not in found and to not in avoid and not foe:
-                    slant = diagonals + (to[0] != square[0] and to[1] != square[1])
-                    heapq.heappush(frontier, (spent, slant, to, (*squares, to)))
+        foes = frozenset(at for at, each in occupants.items() if each.side != mover.side and not aloft)
+        found = _search(self._ways, mover.at, allowance, frozenset(avoid), foes, aloft, past_foe)
         return {to: route for to, route in found.items() if to != mover.at and to not in occupants}
 
     def costs_to(self, goals: Sequence[Square]) -> dict[Square, int]:
         """From every square, the cost of the way round the walls to the nearest goal."""
-        costs: dict[Square, int] = {}
-        frontier = sorted((0, goal) for goal in goals)
-        while frontier:
-            cost, square = heapq.heappop(frontier)
-            if square not in costs:
-                costs[square] = cost
-                for to, price in self.steps_from(square):
-                    if to not in costs:
-                        heapq.heappush(frontier, (cost + price, to))
-        return costs
+        return dict(_costs_to(self._ways, tuple(goals)))
 
     def in_sight(self, start: Square, end: Square) -> bool:
         return not any(self.terrain(square).opaque for square in between(start, end))

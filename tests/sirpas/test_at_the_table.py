@@ -77,6 +77,22 @@ def test_the_advanced_turn(tmp_path):
     assert "Mara needs 10 minutes" in at.told(at.gm)
 
 
+@pytest.mark.rule("sirpas.combat.system")
+def test_the_gm_changes_the_system_in_the_middle_of_a_fight(tmp_path):
+    at = sit(tmp_path, "simplified", ("Mara", {}), ("Guard", {}))
+    at.act(at.gm, type="change-system", system="basic")
+    at.supply((6, 6, 5), (1, 2, 3))
+    assert at.view(at.gm).fight.turn == "mara"
+    at.act(at.gm, type="change-system", system="simplified", best_of=1)
+    assert "What does Mara fight" in at.view(at.table.runner("mara")).questions[0].text
+
+
+def test_a_form_drops_a_further_target_who_becomes_the_first(tmp_path):
+    at = Sitting(scene_table(GAME, tmp_path, DEMO))
+    form = {"type": "attack", "actor": "mara", "target": "thug", "way": "Block", "others": ["thug", "tam"]}
+    assert at.viewer(at.gm).drafted(form).others == ("tam",)
+
+
 @pytest.mark.parametrize("with_map", [False, True])
 def test_a_round_of_the_demo_asks_less_than_one_question_an_attack(tmp_path, with_map):
     at, questions = Sitting(scene_table(GAME, tmp_path, DEMO, with_map=with_map)), 0

@@ -25,10 +25,10 @@ from rulewright.games.sirpas.position import (
     shelter,
     tactical,
 )
-from rulewright.games.sirpas.rolls import Outcome, Roller, check, judge, natural_roll
+from rulewright.games.sirpas.rolls import DRAW, Outcome, Roller, check, judge, natural_roll
 from rulewright.games.sirpas.ways import Way, by_size, has_extra_attack, pay, rolling
 
-HIT, DRAW, MISS = Verdict("hit", "good"), Verdict("draw", "even"), Verdict("miss", "bad")
+HIT, MISS = Verdict("hit", "good"), Verdict("miss", "bad")
 
 
 def out_of_range(

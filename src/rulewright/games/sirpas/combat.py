@@ -63,6 +63,10 @@ class Combat(InTurns, tag="combat", kw_only=True):
     def standing_sides(self) -> list[str]:
         return [self.victor] if self.victor else super().standing_sides
 
+    @property
+    def is_over(self) -> bool:
+        return bool(self.victor) or super().is_over
+
     def headline(self) -> str:
         if self.system != "simplified":
             return f"Round {self.round}, {self.system}"

@@ -258,7 +258,9 @@ def build(world: World, picks: Picks) -> Plan:
                 draft.stats([name for name, each in stats.items() if each.is_attribute and not each.combat])
             ),
         ),
-        Stage("Combat", "The styles come first. Each needs its weapon.", list(draft.stats(fighting))),
+        Stage(
+            "Combat", "The styles come first. Most need a weapon, under Gear.", list(draft.stats(fighting))
+        ),
         Stage("Skills", "Other specialisations can be trained in play.", list(draft.stats(sorted(general)))),
         Stage(
             "Advantages",

@@ -19,7 +19,7 @@ from rulewright.games.sirpas.ways import Way, actions_left, by_size, unaffordabl
 
 def _meets(who: Fighter, way: Way, attacker: Fighter, attack: Way) -> bool:
     """Whether this defence is any use against that attack."""
-    only, bare_handed = way.move.only, not attack.item or attack.skill in _unarmed(attacker)
+    only, bare_handed = way.move.only, who.book.stats[attack.skill].gear_optional or not attack.item
     if (way.range == "transcendental") != (attack.range == "transcendental"):
         return False
     if attack.move.holds == "until broken" and way.range != "melee":
@@ -40,11 +40,6 @@ def _meets(who: Fighter, way: Way, attacker: Fighter, attack: Way) -> bool:
         or (way.move.feet and feet_between(who, attacker) > way.move.feet)
         or ("cover" in only and shelter(who, attacker) is None)
     )
-
-
-def _unarmed(who: Fighter) -> list[str]:
-    """The skills whose gear, such as a gauntlet, is no weapon."""
-    return [name for name in who.book.styles if who.book.stats[name].gear_optional]
 
 
 def defences(who: Fighter, attacker: Fighter, attack: Way) -> list[Way]:

@@ -259,7 +259,7 @@ class Fighter(Character, tag="fighter", kw_only=True):
             return [dying if self.dying else "unconscious" if self.unconscious else "incapacitated"]
         scratches = sum(number for _, number in self.scratches)
         left = self.combat.actions_of(self) if self.combat and not self.concealed else None
-        present = {
+        present: dict[str, object] = {
             f"{left or 'no'} action{'s' * (left != 1)}": left is not None,
             f"wounds −{-self.penalty()}": self.penalty(),
             f"{scratches} scratch{'es' * (scratches > 1)}": scratches and not self.concealed,

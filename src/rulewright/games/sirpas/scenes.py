@@ -12,6 +12,7 @@ DEMO = Scene(
         ("Guard", {"name": "Guard 1", "at": (5, 3)}),
         ("Thug", {"at": (5, 4)}),
         ("Guard", {"name": "Guard 2", "at": (7, 2), "line": 3}),
+        ("Archer", {"at": (8, 3), "line": 4}),
     ],
     (
         "......#.....",

@@ -48,7 +48,8 @@ class WhichSkill(Question[str]):
     who: Fighter
 
     def text(self) -> str:
-        return f"What does {self.who.name} fight this round with?"
+        odds = "".join(f" Odds shown: one on one with {each.name}." for each in foes(self.who)[:1])
+        return f"What does {self.who.name} fight this round with?{odds}"
 
     def options(self) -> Sequence[str]:
         return *skills(self.who), FLEE

@@ -9,12 +9,14 @@ import pytest
 
 from rulewright.engine import World, chances
 from rulewright.games.sirpas import GAME
-from rulewright.games.sirpas.checks import CallCheck, Check, Contest, Forgive, MultiContest, Rank
-from rulewright.games.sirpas.hazards import Alter, Injure
+from rulewright.games.sirpas.checks import CallCheck, Check, Contest, MultiContest, Rank
+from rulewright.games.sirpas.circumstances import Alter
+from rulewright.games.sirpas.hazards import Injure
 from rulewright.games.sirpas.quick import QuickContest, QuickRoll
 from rulewright.games.sirpas.rankings import batch, multi_contest
 from rulewright.games.sirpas.recovery import PassTime
 from rulewright.games.sirpas.rolls import roller
+from rulewright.games.sirpas.tasks import Forgive
 from rulewright.testing import scripted
 from tests.sirpas.cast import calm, d, do, npc, pc
 

@@ -9,11 +9,13 @@ from rulewright.engine.fight import EndFight
 from rulewright.engine.sampling import fight_out
 from rulewright.engine.stock_tactics import AtRandom
 from rulewright.games.sirpas import GAME
-from rulewright.games.sirpas.attacks import Attack, BreakFree, Defend, GangUp, Prepare
+from rulewright.games.sirpas.attacks import Attack, Defend, Prepare
 from rulewright.games.sirpas.checks import Check
+from rulewright.games.sirpas.circumstances import Situate
 from rulewright.games.sirpas.combat import OpenCombat
 from rulewright.games.sirpas.equipment import SwitchWeapon
-from rulewright.games.sirpas.hazards import Afflict, Harm, Situate
+from rulewright.games.sirpas.hazards import Afflict, Harm
+from rulewright.games.sirpas.holds import BreakFree, GangUp
 from rulewright.games.sirpas.movement import Approach, GetDown, Move
 from rulewright.games.sirpas.position import falloff, melee_against_fire
 from rulewright.games.sirpas.simplified import SKIRMISH

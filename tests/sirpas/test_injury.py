@@ -4,8 +4,9 @@ import pytest
 
 from rulewright.engine.fight import EndFight
 from rulewright.games.sirpas.checks import Check
+from rulewright.games.sirpas.circumstances import Drain
 from rulewright.games.sirpas.fighter import Illness
-from rulewright.games.sirpas.hazards import Drain, Harm, Heal, Injure, Sicken
+from rulewright.games.sirpas.hazards import Harm, Heal, Injure, Sicken
 from rulewright.games.sirpas.medicine import Cure, FirstAid, Stabilize, Tend, TreatWound
 from rulewright.games.sirpas.recovery import PassTime
 from tests.sirpas.cast import calm, d, do, fight, hurts, item, next_turn, npc, pc, why_not, wounds

@@ -2,9 +2,10 @@
 
 import pytest
 
-from rulewright.games.sirpas.attacks import Attack, BreakFree, Prepare
+from rulewright.games.sirpas.attacks import Attack, Prepare
 from rulewright.games.sirpas.checks import Check
 from rulewright.games.sirpas.defence import defences
+from rulewright.games.sirpas.holds import BreakFree
 from rulewright.games.sirpas.movement import Approach
 from rulewright.games.sirpas.skillset import GENERIC
 from rulewright.games.sirpas.ways import ways

@@ -2,12 +2,13 @@
 
 import pytest
 
-from rulewright.games.sirpas.checks import Check, SetSnag
+from rulewright.games.sirpas.checks import Check
+from rulewright.games.sirpas.circumstances import Alter
 from rulewright.games.sirpas.equipment import GiveItem, PartWith, Reload, UseItem
 from rulewright.games.sirpas.feats import Climb, DetectLie, Endure, Fall, Haul
-from rulewright.games.sirpas.hazards import Alter
 from rulewright.games.sirpas.recovery import PassTime
 from rulewright.games.sirpas.skillset import GENERIC
+from rulewright.games.sirpas.tasks import SetSnag
 from tests.sirpas.cast import calm, d, do, hurts, item, npc, pc, why_not, wounds
 
 mark = pytest.mark

@@ -15,16 +15,10 @@ from rulewright.games.sirpas import GAME
 from rulewright.games.sirpas.attacks import Attack
 from rulewright.games.sirpas.combat import OpenCombat
 from rulewright.games.sirpas.hazards import Harm
+from rulewright.games.sirpas.rewards import AwardTokens, Impose, SetBackground
 from rulewright.games.sirpas.sheet import power
 from rulewright.games.sirpas.tokens import Tokens
-from rulewright.games.sirpas.training import (
-    AwardTokens,
-    Impose,
-    SetBackground,
-    ShedVantage,
-    TakeVantage,
-    Train,
-)
+from rulewright.games.sirpas.training import ShedVantage, TakeVantage, Train
 from rulewright.table.demo import set_scene
 from rulewright.table.table import Table
 from rulewright.testing.kit import check_offers

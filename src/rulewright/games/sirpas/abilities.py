@@ -74,6 +74,13 @@ class Hand(Value):
     fumbles: int = 0
     checks: tuple[tuple[Difficulty, str, int], ...] = ()
 
+    @property
+    def is_expert(self) -> bool:
+        return self.best_three or self.sure_six
+
+    def bonuses(self, difficulty: Difficulty) -> Modifiers:
+        return tuple([(name, bonus) for when, name, bonus in self.checks if when == difficulty])
+
 
 class Abilities:
     """Never changed: a character makes another when anything that it was made from changes."""

@@ -1,4 +1,4 @@
-"""Checks, contests and rankings that the table asks for, and the tasks whose retries it counts."""
+"""Checks, contests and rankings that the table asks for."""
 
 from typing import Annotated
 
@@ -6,69 +6,32 @@ from msgspec import Meta
 
 from rulewright.engine import (
     SUCCESS,
-    Action,
-    Count,
     Modifiers,
     Option,
     Options,
-    Piece,
     Play,
-    Rating,
     Ref,
     Result,
-    Told,
     Verdict,
     Words,
     World,
     YesOrNo,
     by_name,
+    loosely,
 )
-from rulewright.engine.plain import loosely
 from rulewright.games.sirpas.abilities import Abilities, Key, remembered
 from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty, Limb, Use
-from rulewright.games.sirpas.fighter import Fighter, company, fighter
-from rulewright.games.sirpas.rankings import multi_contest, ranking
+from rulewright.games.sirpas.fighter import Fighter, fighter
+from rulewright.games.sirpas.rankings import announce, multi_contest, ranking
 from rulewright.games.sirpas.rolls import DRAW, LOSE, WIN, Checked, Roller, check, contest, roller
 from rulewright.games.sirpas.skillset import Skillset, root
+from rulewright.games.sirpas.tasks import Snag, count_try, tries
 
 TaskName = Annotated[
     str, Meta(title="Task", description="Name it, and the party's retries are counted.", max_length=60)
 ]
 StatField = Annotated[Key, Meta(title="Skill or attribute")]
-
-
-class Task(Piece, kw_only=True, tag="task"):
-    """What one side has tried, and how often."""
-
-    name: Words = ""
-    side: Words = ""
-    tries: Count = 0
-
-
-class Snag(Piece, kw_only=True, tag="snag"):
-    """A task's own modifier, such as a trap's. It is hidden until somebody sizes it up."""
-
-    name: Words = ""
-    modifier: Rating = 0
-
-
-def _task_id(who: Fighter, task: str) -> str:
-    return f"task:{who.side}:{loosely(task)}"
-
-
-def tries(who: Fighter, task: str) -> int:
-    return found.tries if task and (found := who.world.find(Task, _task_id(who, task))) else 0
-
-
-def count_try(who: Fighter, task: str, *, done: bool = False) -> None:
-    found = who.world.find(Task, id := _task_id(who, task))
-    if done and found:
-        who.world.remove(found)
-    elif found:
-        found.tries = min(999, found.tries + 1)
-    elif task and not done:
-        who.world.add(Task(id=id, name=task, side=who.side, tries=1))
 
 
 def equipped(play: Play, who: Fighter, skill: str, parts: Modifiers = (), limb: Limb | None = None) -> Roller:
@@ -249,7 +212,7 @@ class Contest(Effort, tag="contest"):
         who, other = self.who(world), fighter(world, self.target)
 
         return {
-            "target": by_name(company(who)),
+            "target": by_name(who.company()),
             "stat": with_values(who.abilities),
             "against": stat_options(other),
         }
@@ -287,7 +250,7 @@ class Rank(OnAStat, tag="rank"):
                 order[0].leading = True
             else:
                 order[:2] = order[1], order[0]
-        play.say(None, "The order: " + ", ".join(["{}"] * len(order)) + ".", *order)
+        announce(play, order)
         return tuple((id, WIN if id == order[0].id else LOSE) for id in self.who)
 
 
@@ -307,36 +270,3 @@ class MultiContest(OnAStat, tag="multi-contest"):
         entrants = {who.id: equipped(play, who, self.stat) for who in cast}
         winner = multi_contest(play, entrants, self.stat, batched=self.batched).winner
         return ((cast[0].id, WIN if winner == cast[0].side else LOSE if winner else DRAW),)
-
-
-class SetSnag(Action, tag="set-snag"):
-    group, has_form, for_gm = "Checks", True, True
-
-    task: Annotated[str, Meta(description="As the players will name it.", min_length=1, max_length=60)] = (
-        "The trap"
-    )
-    modifier: Annotated[Rating, Meta(title="Its hidden modifier")] = -2
-
-    def label(self, world: World) -> str:
-        return "Set a trap"
-
-    def rule(self, play: Play) -> None:
-        if earlier := play.world.find(Snag, id := f"snag:{loosely(self.task)}"):
-            play.world.remove(earlier)
-        play.world.add(Snag(id=id, hidden=True, name=self.task, modifier=self.modifier))
-        play.tell(Told(None, "{} has a hidden modifier of {:+}.", (self.task, self.modifier)), to=())
-
-
-class Forgive(Action, tag="forgive"):
-    group, for_gm = "Checks", True
-
-    def label(self, world: World) -> str:
-        return "Forget the retries"
-
-    def impossible(self, world: World) -> str | None:
-        return None if world.all(Task) else "No retries are being counted."
-
-    def rule(self, play: Play) -> None:
-        for each in play.world.all(Task):
-            play.world.remove(each)
-        play.say(None, "Enough time has passed for every task to be tried afresh.")

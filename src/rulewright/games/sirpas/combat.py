@@ -9,20 +9,21 @@ from rulewright.engine import (
     Action,
     Character,
     Count,
+    DuringFight,
     InTurns,
     Option,
     Options,
     Play,
+    StartFight,
     World,
     ready_to_fight,
     start_fight,
     ticked,
 )
-from rulewright.engine.fight import DuringFight, StartFight
 from rulewright.games.sirpas.abilities import Counts
 from rulewright.games.sirpas.fighter import Fighter, fighter, holders, let_go
 from rulewright.games.sirpas.injury import fail
-from rulewright.games.sirpas.rankings import ranking
+from rulewright.games.sirpas.rankings import announce, ranking
 from rulewright.games.sirpas.recovery import minutes_to_recover
 from rulewright.games.sirpas.rolls import roller
 from rulewright.games.sirpas.simplified import SKIRMISH
@@ -87,7 +88,7 @@ class Combat(InTurns, tag="combat", kw_only=True):
         order = ranking(play, entrants, skill)
         if order[0].abilities.effect("nervous"):
             order[0].leading = True
-        play.say(None, "The order: " + ", ".join(["{}"] * len(order)) + ".", *order)
+        announce(play, order)
         return order
 
     def has_turn(self, who: Character) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rulewright.engine import Budget, Choice, Option, Picks, Plan, Stage, World, picked
-from rulewright.engine.plain import advice
+from rulewright.engine import Budget, Choice, Option, Picks, Plan, Stage, World, advice, picked
 from rulewright.games.sirpas.abilities import Abilities, Counts, abilities_of, about
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.gear import PARTS, SHIELDS, Item

@@ -1,28 +1,13 @@
-"""The kinds of action: what a character does, what takes an action in a fight, and what the GM decrees."""
+"""The kinds of action: what takes an action in a fight, and what the GM decrees."""
 
 from typing import ClassVar
 
-from rulewright.engine import Act, Action, Options, Play, Ref, Result, World, by_name
-from rulewright.games.sirpas.fighter import Fighter, company, everyone, fighter, holders, let_go
+from rulewright.engine import Action, Deed, Options, Play, Ref, Result, World, by_name
+from rulewright.games.sirpas.fighter import Fighter, everyone, fighter, holders, let_go
 from rulewright.games.sirpas.ways import actions_left, spend_action
 
 
-class Deed(Act):
-    """Anything a character does. On its own it takes no action."""
-
-    def who(self, world: World) -> Fighter:
-        return fighter(world, self.actor)
-
-    def barred(self, world: World) -> str | None:
-        who = self.who(world)
-        return f"{who.name} is down." if who.is_down else self.forbidden(who)
-
-    def forbidden(self, who: Fighter) -> str | None:
-        """The action's own conditions."""
-        return None
-
-
-class Effort(Deed):
+class Effort(Deed[Fighter]):
     """In a fight it takes an action: in their place in the order, or at any time after, having waited."""
 
     needs_a_fight: ClassVar[bool] = False
@@ -70,7 +55,7 @@ class Effort(Deed):
 def takes_part(who: Fighter) -> None:
     """Acting shows them from cover, and means that nobody else is first."""
     who.unready, who.exposed = "", True
-    for each in company(who):
+    for each in who.company():
         if each.leading:
             each.leading = False
 

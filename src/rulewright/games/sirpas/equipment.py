@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rulewright.engine import Count, Option, Options, Play, Ref, Words, World, by_name
 from rulewright.games.sirpas.deeds import Befalls, Effort
-from rulewright.games.sirpas.fighter import Fighter, company, fighter
+from rulewright.games.sirpas.fighter import Fighter, fighter
 from rulewright.games.sirpas.gear import Item
 from rulewright.games.sirpas.ways import allowance
 
@@ -121,7 +121,7 @@ class PartWith(WithAnItem, tag="part-with"):
     def options(self, world: World) -> Options:
         who = self.who(world)
         item = next((each for each in who.abilities.carried if each.label == self.item), None)
-        takers = [each for each in company(who) if not (item and no_room(each, item))]
+        takers = [each for each in who.company() if not (item and no_room(each, item))]
         return {**super().options(world), "to": [Option(None, "Nobody: discard it"), *by_name(takers)]}
 
     def perform(self, play: Play, who: Fighter) -> None:

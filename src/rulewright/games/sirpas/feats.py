@@ -18,12 +18,13 @@ from rulewright.engine import (
     by_name,
     step,
 )
-from rulewright.games.sirpas.checks import count_try, difficulty_of, equipped, tries, use_options
+from rulewright.games.sirpas.checks import difficulty_of, equipped, use_options
 from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import Difficulty
-from rulewright.games.sirpas.fighter import Fighter, Strain, company, fighter
+from rulewright.games.sirpas.fighter import Fighter, Strain, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
 from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, check, contest
+from rulewright.games.sirpas.tasks import count_try, tries
 
 Feet = Annotated[int, Meta(ge=1, le=9999)]
 
@@ -165,7 +166,7 @@ class DetectLie(Feat, tag="detect-lie"):
         return "See through a lie"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def perform(self, play: Play, who: Fighter) -> Verdict:
         liar, lying = fighter(play.world, self.target), who.book.roles.lying

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
-from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed, Value, Words, World
-from rulewright.engine.plain import advice
+from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed, Value, Words, World, advice
 from rulewright.games.sirpas.abilities import Abilities, Boost, Counts, Key, abilities_of, about, count
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.gear import PARTS, Item, Names, Part
@@ -334,17 +333,6 @@ def fighter(world: World, id: str) -> Fighter:
 
 def everyone(world: World) -> list[Fighter]:
     return [each for each in world.cast if isinstance(each, Fighter)]
-
-
-def company(who: Fighter) -> list[Fighter]:
-    """The others in their fight, or outside one, everybody else in view."""
-    if combat := who.combat:
-        return [each for each in combat.everyone if each is not who]
-    return [each for each in everyone(who.world) if each is not who and not each.hidden]
-
-
-def foes(who: Fighter) -> list[Fighter]:
-    return [each for each in company(who) if each.side != who.side and not each.is_down]
 
 
 def holders(who: Fighter) -> list[Fighter]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from rulewright.engine import Value
-from rulewright.engine.plain import advice
+from rulewright.engine import Value, advice
 
 MARGIN = "SM"
 

@@ -1,4 +1,4 @@
-"""What the GM does to characters: harm, illness, circumstances and changes to their statistics."""
+"""What the GM does to characters: damage, wounds, illness, conditions and healing."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal
@@ -13,17 +13,14 @@ from rulewright.engine import (
     Option,
     Options,
     Play,
-    Rating,
     Result,
     Words,
     World,
 )
-from rulewright.games.sirpas.abilities import Boost, Key, bumped, count
-from rulewright.games.sirpas.checks import stat_options
 from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.definitions import Difficulty, Severity
-from rulewright.games.sirpas.fighter import Affliction, Cover, Fighter, Illness
-from rulewright.games.sirpas.gear import Names, Part
+from rulewright.games.sirpas.fighter import Affliction, Fighter, Illness
+from rulewright.games.sirpas.gear import Part
 from rulewright.games.sirpas.injury import Blow, damage, mend, resists, wound
 from rulewright.games.sirpas.medicine import fall_ill
 
@@ -142,105 +139,3 @@ class Afflict(Befalls, tag="afflict"):
         if self.turns:
             who.afflict(self.condition, self.turns)
         play.say(who, "{who} is {}{}.", "" if self.turns else "no longer ", self.condition)
-
-
-class Situate(Befalls, tag="situate"):
-    group = "Circumstances"
-
-    situations: Annotated[Names, Meta(title="Tactical situation")] = ()
-    unready: Annotated[Words, Meta(title="Against the next attack")] = ""
-
-    def label(self, world: World) -> str:
-        return "Set the tactical situation"
-
-    def options(self, world: World) -> Options:
-        book = world.content
-        states = [
-            Option(name, f"{name.capitalize()}: a {level.title()} check")
-            for name, level in book.unready.items()
-        ]
-        return {
-            **super().options(world),
-            "situations": [Option(name, f"{name} {each.attack:+}") for name, each in book.situations.items()],
-            "unready": [Option("", "They defend"), *states],
-        }
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        who.situations, who.unready = self.situations, self.unready
-        words = ", ".join(filter(None, (*self.situations, self.unready))).lower()
-        play.say(who, "{who}’s situation: {}.", words or "nothing special")
-
-
-class Position(Befalls, tag="position"):
-    group = "Circumstances"
-
-    feet: Annotated[int, Meta(title="Feet along the line, with no map", ge=-9999, le=9999)] = 0
-    cover: Cover = "none"
-    cover_nearby: Annotated[Cover, Meta(title="Cover within a move")] = "none"
-
-    def label(self, world: World) -> str:
-        return "Set range and cover"
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        who.line = round(self.feet / who.constants.square)
-        who.cover, who.cover_nearby, who.exposed = self.cover, self.cover_nearby, False
-        where = "" if who.at else f" at {who.line * who.constants.square} ft"
-        play.say(who, "{who} is{} in {} cover.", where, "no" if self.cover == "none" else self.cover)
-
-
-class Alter(Befalls, tag="alter"):
-    """A lasting change flows to every dependent. A temporary one passes only through direct bases."""
-
-    group = "Circumstances"
-
-    stat: Annotated[Key, Meta(title="What")]
-    by: Annotated[Rating, Meta(description="0 ends a temporary change.")] = 1
-    lasting: Annotated[bool, Meta(description="An injury, a curse or a gift. Not for a vantage.")] = False
-    turns: Annotated[int, Meta(title="If temporary, turns", description="0 until ended.", ge=0, le=9999)] = 0
-
-    def label(self, world: World) -> str:
-        return "Change a statistic"
-
-    def options(self, world: World) -> Options:
-        vantages = (
-            [] if self.lasting else [Option(name, f"For a while: {name}") for name in world.content.vantages]
-        )
-        keys = stat_options(*self.those(world))
-        bare = [name for name, stat in world.content.stats.items() if stat.per and self.lasting]
-        return {
-            **super().options(world),
-            "stat": [*(each for each in keys if each.value not in bare), *vantages],
-        }
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        if self.lasting:
-            who.trained = bumped(who.trained, self.stat, self.by)
-        else:
-            boosts = [Boost(name=self.stat, by=self.by, rounds=self.turns)] if self.by else []
-            who.boosts = (*(each for each in who.boosts[-49:] if each.name != self.stat), *boosts)
-        who.reconcile()
-        play.say(
-            who,
-            "{who}’s {} changes by {:+}, {}.",
-            self.stat,
-            self.by,
-            "for good" if self.lasting else "for now",
-        )
-
-
-class Drain(Befalls, tag="drain"):
-    group = "Circumstances"
-
-    pool: Words
-    points: Annotated[Rating, Meta(title="Points spent", description="Below 0 to restore some.")] = 1
-
-    def label(self, world: World) -> str:
-        return "Drain or restore a pool"
-
-    def options(self, world: World) -> Options:
-        return {**super().options(world), "pool": named(world.content.pools)}
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        points = max(-count(who.spent, self.pool), min(self.points, who.left(self.pool)))
-        who.spent = bumped(who.spent, self.pool, points)
-        play.say(who, "{who} {} {}.", "loses" if self.points > 0 else "regains", self.pool)

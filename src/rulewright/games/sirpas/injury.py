@@ -210,7 +210,7 @@ def survives(play: Play, who: Fighter, blow: Blow) -> bool:
         return True
     difficulty, by = against_death(who), resister(play, who, blow.type)
     row = who.book.difficulties[difficulty]
-    best = HIGHEST_ROLL + total(by.parts) + sum(n for when, _, n in by.hand.checks if when == difficulty)
+    best = HIGHEST_ROLL + total(by.parts) + total(by.hand.bonuses(difficulty))
     if best < row.level and not row.passes:
         play.say(who, "The wound is deadly, and no roll could save {who}.")
         return False

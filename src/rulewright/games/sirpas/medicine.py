@@ -6,16 +6,15 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import Option, Options, Play, Rating, Ref, Verdict, Words, World, by_name
-from rulewright.games.sirpas.checks import count_try, equipped, tries
+from rulewright.games.sirpas.checks import equipped
 from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.definitions import SEVERITIES, Difficulty
-from rulewright.games.sirpas.fighter import Fighter, Illness, Wound, company, fighter
-from rulewright.games.sirpas.gear import FIRST_AID_KIT, Item
+from rulewright.games.sirpas.fighter import Fighter, Illness, Wound, fighter
+from rulewright.games.sirpas.gear import FIRST_AID_KIT
 from rulewright.games.sirpas.injury import Blow, die, mend, wound
 from rulewright.games.sirpas.position import is_close
 from rulewright.games.sirpas.rolls import check, roller
-
-MILDER: dict[Difficulty, Difficulty] = {"very hard": "normal", "hard": "easy", "difficult": "trivial"}
+from rulewright.games.sirpas.tasks import count_try, tries
 
 
 class Care(Effort):
@@ -32,7 +31,9 @@ class Care(Effort):
     def options(self, world: World) -> Options:
         who = self.who(world)
         return {
-            "patient": by_name(each for each in (who, *company(who)) if not each.dead and self.needs_it(each))
+            "patient": by_name(
+                each for each in (who, *who.company()) if not each.dead and self.needs_it(each)
+            )
         }
 
     def forbidden(self, who: Fighter) -> str | None:
@@ -82,7 +83,7 @@ class FirstAid(OnAWound, tag="first-aid"):
         checked = check(play, by, who.book.wounds[hurt.severity].first_aid, retries=tries(who, task))
         count_try(who, task)
         who.use_up(kit)
-        expert = by.hand.best_three or by.hand.sure_six
+        expert = by.hand.is_expert
         if checked.success:
             cured = hurt.severity == "light" or (hurt.severity == "serious" and expert)
             left = (
@@ -153,13 +154,13 @@ class Stabilize(Care, tag="stabilize"):
         patient, kit = self.sufferer(play.world), who.abilities.best(FIRST_AID_KIT)
         first_aid, task = self.skill == who.book.roles.first_aid, f"Stabilizing {patient.name}"
         by = roller(play, who, self.skill, item=kit and replace(kit, bonus=0))
-        checked = check(play, by, _to_stabilize(first_aid, kit), "stabilizing", retries=tries(who, task))
+        checked = check(play, by, _to_stabilize(who, self.skill), "stabilizing", retries=tries(who, task))
         count_try(who, task, done=checked.success)
         who.use_up(kit)
         if checked.success:
             patient.dying = 0
             play.say(patient, "{who} is stable.")
-            expert = by.hand.best_three or by.hand.sure_six
+            expert = by.hand.is_expert
             if checked.critical:
                 _cure_lightest(play, patient, *(SEVERITIES[1 : 2 + expert] if first_aid else SEVERITIES))
         elif checked.critical:
@@ -167,22 +168,19 @@ class Stabilize(Care, tag="stabilize"):
         return checked.verdict
 
 
-def _to_stabilize(first_aid: bool, kit: Item | None) -> Difficulty:
-    if first_aid:
-        return "trivial" if kit else "normal"
-    return "easy" if kit else "hard"
+def _to_stabilize(who: Fighter, skill: str) -> Difficulty:
+    book = who.book
+    row = book.medicine.stabilize_by_first_aid if skill == book.roles.first_aid else book.medicine.stabilize
+    return row[bool(who.abilities.best(FIRST_AID_KIT))]
 
 
 def stabilizers(who: Fighter) -> list[str]:
     """The skills that can do it, likeliest first."""
-    roles, kit = who.book.roles, who.abilities.best(FIRST_AID_KIT)
 
     def to_roll(skill: str) -> int:
-        return who.book.difficulties[
-            _to_stabilize(skill == roles.first_aid, kit)
-        ].level - who.abilities.value(skill)
+        return who.book.difficulties[_to_stabilize(who, skill)].level - who.abilities.value(skill)
 
-    return sorted(filter(None, (roles.first_aid, roles.stabilize)), key=to_roll)
+    return sorted(filter(None, (who.book.roles.first_aid, who.book.roles.stabilize)), key=to_roll)
 
 
 class Cure(Care, tag="cure"):
@@ -215,7 +213,7 @@ class Cure(Care, tag="cure"):
         count_try(who, task, done=checked.success)
         who.use_up(who.abilities.tool(skill))
         if checked.success:
-            milder = None if checked.critical else MILDER.get(illness.difficulty)
+            milder = None if checked.critical else who.book.medicine.milder.get(illness.difficulty)
             others = tuple(each for each in patient.illnesses if each is not illness)
             patient.illnesses = (*others, Illness(illness.name, milder)) if milder else others
             play.say(

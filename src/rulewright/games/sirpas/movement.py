@@ -22,7 +22,7 @@ from rulewright.engine.grid import apart, heading, spot
 from rulewright.games.sirpas.blows import HIT, declare, out_of_range, seize, strike, unfit
 from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.defence import disengaging
-from rulewright.games.sirpas.fighter import Cover, Fighter, company, fighter, foes, holders
+from rulewright.games.sirpas.fighter import Cover, Fighter, fighter, holders
 from rulewright.games.sirpas.position import COVERS, cannot_move, feet_between, go, is_close, path_by, routes
 from rulewright.games.sirpas.rankings import ranking
 from rulewright.games.sirpas.ways import Way, best_attacks, rolling, unaffordable
@@ -50,7 +50,7 @@ def hindrances(foe: Fighter, mover: Fighter, path: Sequence[Square]) -> list[Way
 
 
 def provoked(mover: Fighter, path: Sequence[Square]) -> list[Fighter]:
-    return [each for each in foes(mover) if hindrances(each, mover, path)] if mover.combat else []
+    return [each for each in mover.foes() if hindrances(each, mover, path)] if mover.combat else []
 
 
 class Hinder(Question[str]):
@@ -181,7 +181,7 @@ class Approach(Moving, tag="approach"):
         return f"Close on {name}" if self.way == "towards" else f"Back away from {name}"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def path(self, who: Fighter) -> Sequence[Square]:
         most = max(1, self.most // who.constants.square)

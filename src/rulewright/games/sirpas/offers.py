@@ -3,9 +3,22 @@
 from collections.abc import Iterator
 
 from rulewright.engine import Action, EndTurn, World, fitted
-from rulewright.games.sirpas import attacks, checks, equipment, feats, hazards, medicine, movement, training
+from rulewright.games.sirpas import (
+    attacks,
+    checks,
+    circumstances,
+    equipment,
+    feats,
+    hazards,
+    holds,
+    medicine,
+    movement,
+    rewards,
+    tasks,
+    training,
+)
 from rulewright.games.sirpas.combat import ChangeSystem, Combat
-from rulewright.games.sirpas.fighter import Fighter, company, everyone, holders
+from rulewright.games.sirpas.fighter import Fighter, everyone, holders
 from rulewright.games.sirpas.position import is_close, nearest_foe
 from rulewright.games.sirpas.recovery import PassTime
 from rulewright.games.sirpas.ways import best_attacks, ways
@@ -14,7 +27,7 @@ from rulewright.games.sirpas.ways import best_attacks, ways
 def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
     if who.is_down or (who.combat and who.combat.system == "simplified"):
         return []
-    target = focus if focus in company(who) else nearest_foe(who)
+    target = focus if focus in who.company() else nearest_foe(who)
     found = [*(_in_a_fight(who, target) if who.combat and target else ()), *_at_any_time(who, target)]
     return [*found, *([EndTurn(who.id)] if who.combat else learning(who))]
 
@@ -22,7 +35,7 @@ def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
 def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
     me, foe = who.id, target.id
     if holders(who):
-        yield from (attacks.BreakFree(me, skill) for skill in attacks.escapes(who))
+        yield from (holds.BreakFree(me, skill) for skill in holds.escapes(who))
     yield from (attacks.attack(who, way, target) for way in best_attacks(who))
     yield from (attacks.Prepare(me, foe, key) for key in ways(who, "action"))
     if not is_close(who, target):
@@ -30,15 +43,14 @@ def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
     yield movement.Approach(me, foe, "away")
     yield movement.GetDown(me, not who.prone, who.cover)
     if who.holding:
-        yield attacks.LetGo(me)
-    friends = [each for each in company(who) if each.side == who.side and not each.is_down]
-    if helpers := tuple(each.id for each in friends if is_close(each, target)):
-        yield attacks.GangUp(me, foe, helpers)
+        yield holds.LetGo(me)
+    if helpers := tuple(each.id for each in who.friends() if is_close(each, target)):
+        yield holds.GangUp(me, foe, helpers)
     yield fitted(attacks.Defend(me, who.defence), who.world)
 
 
 def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
-    me, world, others = who.id, who.world, company(who)
+    me, world, others = who.id, who.world, who.company()
     stat = next(iter(who.book.stats))
     for each in (each for each in others if each.dying and (each.side == who.side or each is target)):
         yield from (medicine.Stabilize(me, each.id, skill) for skill in medicine.stabilizers(who)[:1])
@@ -83,22 +95,22 @@ def table_offers(world: World) -> list[Action]:
         checks.CallCheck(party, stat),
         checks.Rank(party if len(party) > 1 else all[:2], stat),
         checks.MultiContest(all, stat),
-        checks.SetSnag(),
-        checks.Forgive(),
+        tasks.SetSnag(),
+        tasks.Forgive(),
         hazards.Harm(one),
         hazards.Injure(one),
         feats.Fall(one),
         hazards.Sicken(one),
         hazards.Afflict(one),
-        hazards.Situate(one),
-        hazards.Position(one, max(-9999, min(9999, first.line * first.constants.square))),
-        hazards.Alter(one, stat),
-        hazards.Drain(one, ""),
+        circumstances.Situate(one),
+        circumstances.Position(one, max(-9999, min(9999, first.line * first.constants.square))),
+        circumstances.Alter(one, stat),
+        circumstances.Drain(one, ""),
         PassTime(party),
         hazards.Heal(one),
-        training.AwardTokens(party),
-        training.Impose(one, ""),
-        training.SetBackground(one, ""),
+        rewards.AwardTokens(party),
+        rewards.Impose(one, ""),
+        rewards.SetBackground(one, ""),
         equipment.GiveItem(one),
     ]
     return [fitted(each, world) for each in starts]

@@ -15,7 +15,7 @@ from rulewright.engine.grid import (
     routes_along_the_line,
     spot,
 )
-from rulewright.games.sirpas.fighter import Cover, Fighter, foes, holders
+from rulewright.games.sirpas.fighter import Cover, Fighter, holders
 from rulewright.games.sirpas.skillset import Skillset
 
 COVERS: tuple[Cover, ...] = ("none", "precarious", "partial", "full")
@@ -91,7 +91,7 @@ def tactical(who: Fighter, target: Fighter) -> Modifiers:
 
 def nearest_foe(who: Fighter) -> Fighter | None:
     """Whoever they hold, are held by or aim at; otherwise the nearest."""
-    standing = foes(who)
+    standing = who.foes()
     tied = [each for each in standing if each.id in (who.holding, who.aiming) or each.holding == who.id]
     return min(tied or standing, key=lambda each: distance(who, each), default=None)
 
@@ -106,7 +106,7 @@ def squares(who: Fighter) -> int:
     """How far one move goes: half as far out of a melee, and never less than a square."""
     if not who.combat:
         return max(1, who.movement() // who.constants.square) * STROLL
-    engaged = any(is_close(who, each) for each in foes(who))
+    engaged = any(is_close(who, each) for each in who.foes())
     return max(1, who.movement(halved=engaged) // who.constants.square)
 
 

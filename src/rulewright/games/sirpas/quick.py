@@ -6,8 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
-from rulewright.engine import Play, QuickCheck
-from rulewright.engine.plain import loosely
+from rulewright.engine import Play, QuickCheck, loosely
 from rulewright.errors import RulewrightError
 from rulewright.games.sirpas.abilities import Abilities, Hand
 from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty

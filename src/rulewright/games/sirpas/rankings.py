@@ -122,6 +122,10 @@ def ranking(play: Play, entrants: Entrants, why: str) -> list[Fighter]:
     return _crowders_swap(play, entrants, _latecomers_drop([fighter(play.world, id) for id in order]))
 
 
+def announce(play: Play, order: Sequence[Fighter]) -> None:
+    play.say(None, "The order: " + ", ".join(["{}"] * len(order)) + ".", *order)
+
+
 def batch(play: Play, first: Fighter, count: int, why: str) -> list[int]:
     """The GM's short cut for many natural rolls, best first: a shared 2d6, and a die each.
 

@@ -6,10 +6,10 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import Play, Result, Timed, World
-from rulewright.games.sirpas.checks import Task
 from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.fighter import Fighter, Wound
 from rulewright.games.sirpas.injury import DAY, HOUR, MINUTE, fail, mend
+from rulewright.games.sirpas.tasks import Task
 
 UNITS = {"minutes": MINUTE, "hours": HOUR, "days": DAY}
 

@@ -17,6 +17,7 @@ from rulewright.engine import (
     Value,
     Verdict,
     pure,
+    replaceable,
     tally,
     total,
 )
@@ -94,6 +95,7 @@ class Ascending(Reading[tuple[int, ...]]):
 BEST_THREE, ASCENDING = BestThree(), Ascending()
 
 
+@replaceable
 def natural_roll(play: Play, who: Roller, why: str, against: Fighter | None = None, repeat: int = 0) -> int:
     """3d6, as vantages change it. Mastery replaces Expertise."""
     hand = who.hand
@@ -174,6 +176,7 @@ class CheckMade(Event):
         return self.by.tally(self.checked.natural, self.bonuses), tally(None, "SL", self.target)
 
 
+@replaceable
 def check(
     play: Play,
     by: Roller,
@@ -194,7 +197,7 @@ def check(
         (difficulty.title(), row.level if level is None else level),
         ("Retries", book.constants.retry * retries),
     )
-    bonuses = tuple([(name, bonus) for when, name, bonus in by.hand.checks if when == difficulty])
+    bonuses = by.hand.bonuses(difficulty)
     natural = natural_roll(play, by, why, against, repeat)
     result = natural + total(by.parts) + total(bonuses) + unseen
     margin = result - total(target)

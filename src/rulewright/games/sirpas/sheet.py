@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from rulewright.engine import Action, Figure, Figures, Offers, Panel, Row, Rows, Text, World, total
 from rulewright.games.sirpas import equipment
 from rulewright.games.sirpas.abilities import count
-from rulewright.games.sirpas.checks import Check, Snag, Task
+from rulewright.games.sirpas.checks import Check
 from rulewright.games.sirpas.creation import spending
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.gear import Item
 from rulewright.games.sirpas.injury import HIGHEST_ROLL, against_death, resistance
 from rulewright.games.sirpas.offers import learning
 from rulewright.games.sirpas.skillset import root
+from rulewright.games.sirpas.tasks import Snag, Task
 from rulewright.games.sirpas.tokens import Tokens
 from rulewright.games.sirpas.ways import Way, allowance, best_attacks, ways, without_plain
 

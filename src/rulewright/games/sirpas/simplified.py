@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rulewright.engine import Action, Heading, Play, Question, Ref, Verdict, World, YesOrNo
 from rulewright.games.sirpas.abilities import bumped, count
-from rulewright.games.sirpas.fighter import Fighter, fighter, foes
+from rulewright.games.sirpas.fighter import Fighter, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
 from rulewright.games.sirpas.rankings import Meeting, multi_contest
 from rulewright.games.sirpas.rolls import Roller, contest, fails_up_to
@@ -48,7 +48,7 @@ class WhichSkill(Question[str]):
     who: Fighter
 
     def text(self) -> str:
-        odds = "".join(f" Odds shown: one on one with {each.name}." for each in foes(self.who)[:1])
+        odds = "".join(f" Odds shown: one on one with {each.name}." for each in self.who.foes()[:1])
         return f"What does {self.who.name} fight this round with?{odds}"
 
     def options(self) -> Sequence[str]:
@@ -64,7 +64,7 @@ class WhichSkill(Question[str]):
         return "Makeshift weapons" if option != FLEE and skills(self.who)[option].is_makeshift else ""
 
     def outlook(self, option: str) -> Action | None:
-        against = foes(self.who)
+        against = self.who.foes()
         return Bout(self.who.id, option, against[0].id) if against and option != FLEE else None
 
     def usage(self, option: str) -> str:

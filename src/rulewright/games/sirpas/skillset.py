@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, get_args
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words
-from rulewright.engine.plain import advice
+from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words, advice
 from rulewright.games.sirpas.definitions import (
     DIFFICULTIES,
     SEVERITIES,
@@ -116,6 +115,12 @@ class Plight(Value):
     dies_in_minutes: Minutes = 0
 
 
+class Medicine(Value):
+    stabilize_by_first_aid: tuple[Difficulty, Difficulty]
+    stabilize: tuple[Difficulty, Difficulty]
+    milder: dict[Difficulty, Difficulty] = {}
+
+
 class Track(Value):
     limit: Name
     resist: Name
@@ -164,6 +169,7 @@ class Skillset(Content):
     falls: dict[Count, Difficulty]
     wounds: dict[Severity, Grade]
     incapacitation: dict[Positive, Plight]
+    medicine: Medicine
     tracks: dict[Name, Track]
     damage_types: dict[Name, DamageType]
     ranged: Ranged

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from rulewright.engine import Action, Character, EndTurn, Question, Tactic
-from rulewright.games.sirpas import attacks, equipment, medicine, movement
+from rulewright.games.sirpas import attacks, equipment, holds, medicine, movement
 from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.defence import HowToDefend
-from rulewright.games.sirpas.fighter import Fighter, company, foes, holders
+from rulewright.games.sirpas.fighter import Fighter, holders
 from rulewright.games.sirpas.position import feet_between, is_close, nearest_foe
 from rulewright.games.sirpas.ways import Way, actions_left, best_attacks, has_extra_attack, unaffordable, ways
 
@@ -38,7 +38,7 @@ class Steady(Tactic):
             or not (combat := who.combat)
         ):
             return False
-        return any(each.id in combat.queue and is_close(who, each) for each in foes(who))
+        return any(each.id in combat.queue and is_close(who, each) for each in who.foes())
 
     def blows(self, who: Fighter, target: Fighter) -> list[Way]:
         """Those of their best skill that do harm."""
@@ -52,7 +52,7 @@ class Steady(Tactic):
     def ideas(self, who: Fighter, target: Fighter) -> Iterator[Effort]:
         """Best first. The first that is allowed is taken."""
         if holders(who):
-            yield from (attacks.BreakFree(who.id, skill) for skill in attacks.escapes(who)[:1])
+            yield from (holds.BreakFree(who.id, skill) for skill in holds.escapes(who)[:1])
             return
         if self.holds_back(who):
             return
@@ -72,7 +72,7 @@ class Steady(Tactic):
         )
         if who.prone:
             yield movement.GetDown(who.id, False, who.cover)
-        if not any(is_close(who, each) for each in foes(who)):
+        if not any(is_close(who, each) for each in who.foes()):
             yield movement.Approach(who.id, target.id, most=self.stride(who, target, blows))
         elif who.skill or (weapon and weapon.is_empty):
             usable = [each for each in best_attacks(who) if each.move.damage and not each.is_makeshift]
@@ -99,7 +99,7 @@ class Ruthless(Steady):
     )
 
     def target(self, who: Fighter) -> Fighter | None:
-        near = [each for each in foes(who) if is_close(who, each)]
+        near = [each for each in who.foes() if is_close(who, each)]
         spent = min(near, key=lambda each: (actions_left(each) > 0, not each.is_hurt), default=None)
         return spent or nearest_foe(who)
 
@@ -117,7 +117,7 @@ class Ruthless(Steady):
 
     def ideas(self, who: Fighter, target: Fighter) -> Iterator[Effort]:
         if not is_close(who, target):
-            for each in (each for each in company(who) if each.dying and each.side == who.side):
+            for each in (each for each in who.company() if each.dying and each.side == who.side):
                 yield from (
                     medicine.Stabilize(who.id, each.id, skill) for skill in medicine.stabilizers(who)[:1]
                 )

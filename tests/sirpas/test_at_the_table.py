@@ -130,3 +130,13 @@ def test_the_sample_duel_is_a_small_chain():
                 seen.add(key)
                 frontier.append(after)
         assert len(seen) < 3000
+
+
+@pytest.mark.rule("sirpas.adv.nimble-crowder")
+def test_a_nimble_crowder_sees_both_parties_totals(tmp_path):
+    crowder = {"vantages": {"Nimble Crowder/Running": 1}}
+    at = sit(tmp_path, "basic", ("Mara", crowder), ("Guard", {"side": "Heroes"}), ("Thug", {}))
+    at.supply((6, 6, 5), (3, 3, 3), (1, 2, 3))
+    at.act(at.gm, type="multi-contest", who=["mara", "guard", "thug"], stat="Running")
+    at.supply((4, 4, 4), (3, 3, 3), (5, 5, 5))
+    assert "Heroes: 26, 19. Foes: 25." in at.view(at.table.runner("mara")).questions[0].text

@@ -18,7 +18,7 @@ from rulewright.games.sirpas.recovery import PassTime
 from rulewright.games.sirpas.rolls import roller
 from rulewright.games.sirpas.tasks import Forgive
 from rulewright.testing import scripted
-from tests.sirpas.cast import calm, d, do, npc, pc
+from tests.sirpas.cast import calm, d, do, npc, pc, why_not
 
 mark = pytest.mark
 
@@ -328,3 +328,26 @@ def test_the_command_line():
 def test_bad_quick_checks_are_refused(quick, faces, words):
     with pytest.raises(AssertionError, match=words):
         rolled(quick, *faces)
+
+
+@mark.rule("sirpas.skill.pickpocket", "sirpas.skill.lock-picking")
+def test_a_called_check_keeps_to_the_skills_limits():
+    world = calm(pc("A", "Lock Picks"), pc("B"))
+    assert why_not(world, CallCheck(("A",), "Lock Picking")) is None
+    assert "B has none" in why_not(world, CallCheck(("A", "B"), "Lock Picking"))
+    assert "cannot be tried" in why_not(world, CallCheck(("A",), "Pickpocket", "The mark knows"))
+
+
+def test_a_variant_replaces_the_natural_roll():
+    def natural_roll(play, who, why, against=None, repeat=0):
+        return play.roll(who.who, 1, 20, why=why, against=against, repeat=repeat)
+
+    world = calm(pc("A"), game=GAME.variant("sirpas-d20", "SIRPAS on a d20", natural_roll))
+    assert do(world, Check("A", "Body"), 13).check == (23, 21)
+
+
+@mark.rule("sirpas.contest.roles")
+def test_only_the_winning_party_has_scorers():
+    cast = [npc(name, side=name[0]) for name in ("A1", "A2", "A3", "B1", "B2", "B3")]
+    race = MultiContest(tuple(each.id for each in cast), "Running")
+    assert "B win. Scorers: B2, B3. " in do(calm(*cast), race, *d(18, 13, 10, 16, 15, 12)).text

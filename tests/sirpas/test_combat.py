@@ -246,6 +246,42 @@ def test_an_attack_that_meets_no_defence_is_a_check():
     assert (levels, other.unready) == ([(19, each) for each in (15, 18, 21, 24, 27, 29)], "")
 
 
+@mark.rule("sirpas.basic.automatic")
+def test_a_hidden_sniper_needs_no_fight():
+    sniper, sentry, alert = pc("A", "Rifle", Firearms=9), npc("B", unready="unaware", line=2), npc("C")
+    world, shot = calm(sniper, sentry, alert), Attack("A", "B", "Firearms/Aimed Shot")
+    offered = [each for each in GAME.offers(sniper, None) if isinstance(each, Attack)]
+    assert (shot in offered, {each.target for each in offered}) == (True, {"B"})
+    assert "C would defend" in why_not(world, Attack("A", "C", "Firearms/Shoot"))
+    done = do(world, shot, *d(16))
+    assert (done.check, done.damage, sentry.dead) == ((16 + 9 - 3, 21), (1 + 9 + 5 + 2,) * 2, True)
+    assert (sniper.left("Focus"), sniper.acted, sniper.skill) == (6, 0, "")
+    alert.unready, sniper.spent = "sleeping", (("Focus", 7),)
+    assert "costs 4 Focus" in why_not(world, Attack("A", "C", "Firearms/Aimed Shot"))
+
+
+def test_outside_a_fight_the_campaigns_own_system_holds():
+    calm(who := pc("A", "Sword", Swordfight=12), game=amended(constants={"system": "basic"}))
+    assert (allowance(who), [key for key in ways(who, "attack") if "Swordfight" in key]) == (
+        1,
+        ["Swordfight"],
+    )
+
+
+@mark.parametrize(
+    ("gear", "way", "note"),
+    [
+        ("Sword", "Swordfight/Cleave", "3 Stamina · SM+10 cut, critical: stun 2"),
+        ("War Hammer", "Swordfight/Slash", "SM+14 blunt"),
+        ("Gauntlet", "Brawl/Smash", "3 Stamina · SM blunt, grounds"),
+        ("Sword", "Brawl/Punch", "SM−1 blunt, critical: stun 2"),
+    ],
+)
+def test_a_button_says_what_an_attack_deals_with_dominance_and_the_weapon(gear, way, note):
+    world = fight(pc("A", gear, S=8, Swordfight=6, Brawl=6), npc("B"))
+    assert Attack("A", "B", way).note(world) == note
+
+
 @mark.rule("sirpas.combat.generic")
 @mark.parametrize(
     ("skill", "gear", "kind", "base", "unaware", "stuns"),

@@ -353,3 +353,9 @@ def test_curing_illness(illness, natural, level, left):
     patient.illnesses = (Illness("Pox", "hard"),)
     do(world, Cure("A", "P", "Pox", remedy=30), *d(10))
     assert patient.illnesses == ()
+
+
+def test_a_rest_warns_of_whoever_would_not_live_through_it():
+    world = calm(pc("A", wounds=wounds(*["heavy"] * 6), dying=600), pc("B"))
+    notes = [PassTime(("A", "B"), minutes).note(world) for minutes in (9, 10)]
+    assert notes == ["", "A will die, unless stabilized first"]

@@ -237,7 +237,7 @@ def test_fine_and_poor_gear_and_charges():
     world, pick = calm(pc("A", fine)), Check("A", "Lock Picking")
     done = do(world, pick, 4, 4)
     assert (done.check, "Not a sound." in done.text) == ((14, 18), True)
-    assert why_not(world, pick) == "Lock Picking needs: Lock Picks."
+    assert why_not(world, pick) == "Lock Picking needs: Lock Picks. A has none."
     do(world, Reload("A", "Lock Picks"))
     assert why_not(world, pick) is None
     assert do(calm(pc("A", item("Lock Picks", eases=-1, bonus=-2))), pick, *d(10)).check == (8, 24)

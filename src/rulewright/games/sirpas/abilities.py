@@ -101,6 +101,8 @@ class Abilities:
         for name in dropped:
             self.carried = less_one(self.carried, name)
         self._bases: dict[str, int] = {}
+        self._values: dict[str, int] = {}
+        self._effects: dict[tuple[Effect, str], int] = {}
         self.memo: dict[Any, Any] = {}
 
     def stat(self, key: str) -> Stat | None:
@@ -139,7 +141,9 @@ class Abilities:
         return own + (self.temporary(direct) if direct else 0)
 
     def value(self, key: str) -> int:
-        return self.lasting(key) + self.temporary(key)
+        if key not in self._values:
+            self._values[key] = self.lasting(key) + self.temporary(key)
+        return self._values[key]
 
     def lacks(self, needs: dict[str, int]) -> str:
         return " and ".join(f"{key} {level}" for key, level in needs.items() if self.lasting(key) < level)
@@ -167,13 +171,11 @@ class Abilities:
         return [*own, *for_now, *(each for each in lent if each.about or not each.vantage.per)]
 
     def effect(self, effect: Effect, key: str = "") -> int:
-        return sum(
-            [
-                each.vantage.effects[effect] * each.level
-                for each in self.held
-                if effect in each.vantage.effects and each.covers(key)
-            ]
-        )
+        if (known := self._effects.get((effect, key))) is None:
+            known = self._effects[effect, key] = sum(
+                each.vantage.effects.get(effect, 0) * each.level for each in self.held if each.covers(key)
+            )
+        return known
 
     def bonuses(self, key: str) -> Modifiers:
         name = root(key)

@@ -34,6 +34,11 @@ def objection(who: Fighter, way: Way, target: Fighter) -> str | None:
     return out_of_range(who, way, target) or unfit(who, way, target)
 
 
+def ambushes(who: Fighter) -> dict[str, Way]:
+    """The attacks that mean something with no fight to follow, likeliest first."""
+    return {way.key: way for way in best_attacks(who) if way.move.damage}
+
+
 class IsBehind(YesOrNo):
     why, may_stand = "behind", False
 
@@ -45,8 +50,6 @@ class IsBehind(YesOrNo):
 
 
 class UsesAWay(Effort):
-    needs_a_fight = True
-
     target: Ref
     way: Annotated[Key, Meta(title="With")]
 
@@ -64,8 +67,7 @@ class UsesAWay(Effort):
         return self.way.replace("/", ": ")
 
     def note(self, world: World) -> str:
-        way = self.chosen(self.who(world))
-        return " · ".join(filter(None, (way.price if way.cost else "", way.effects)))
+        return self.chosen(self.who(world)).terms
 
     def options(self, world: World) -> Options:
         who = self.who(world)
@@ -80,7 +82,14 @@ class Attack(UsesAWay, tag="attack"):
     others: Annotated[tuple[Ref, ...], Meta(title="With the same roll, also against", max_length=20)] = ()
 
     def known(self, who: Fighter) -> dict[str, Way]:
-        return ways(who, "attack")
+        return ways(who, "attack") if who.combat else ambushes(who)
+
+    def impossible(self, world: World) -> str | None:
+        """Outside a fight there is only the automatic attack, on someone who cannot react."""
+        who, targets = self.who(world), (fighter(world, id) for id in (self.target, *self.others))
+        if not who.combat and (ready := next((t for t in targets if not (t.unready or t.is_down)), None)):
+            return f"{who.name} is not in a fight, and {ready.name} would defend. Start one first."
+        return None
 
     def label(self, world: World) -> str:
         way, name = self.known(self.who(world)).get(self.way), world.character(self.target).name
@@ -126,7 +135,7 @@ class Attack(UsesAWay, tag="attack"):
             return (
                 f"{way.name} strikes {'only one' if way.move.targets == 1 else way.move.targets} at a time."
             )
-        return None
+        return None if who.combat else self.unpaid(who)
 
     def rule(self, play: Play) -> Result:
         who, target = self.who(play.world), fighter(play.world, self.target)
@@ -151,6 +160,8 @@ def attack(who: Fighter, way: Way, target: Fighter) -> Attack:
 
 class Prepare(UsesAWay, tag="prepare"):
     """A manoeuvre that is neither an attack nor a defence."""
+
+    needs_a_fight = True
 
     def known(self, who: Fighter) -> dict[str, Way]:
         return ways(who, "action")
@@ -188,7 +199,7 @@ class Prepare(UsesAWay, tag="prepare"):
 
 
 class Defend(Deed[Fighter], tag="defend"):
-    group, has_form = "Turn", True
+    group, has_form = "Defence", True
 
     way: Annotated[str, Meta(title="Whenever it can be used, defend with", max_length=200)] = ""
 

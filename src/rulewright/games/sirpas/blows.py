@@ -187,7 +187,7 @@ def seize(who: Fighter, way: Way, target: Fighter, *, subduing: bool = False) ->
 
 def _points(assault: Assault, margin: int, *, critical: bool) -> Modifiers:
     """A critical success doubles the margin, or adds a fixed sum if the damage has no use for it."""
-    who, way, item = assault.who, assault.way, assault.way.item
+    who, way = assault.who, assault.way
     base = who.abilities.reckon(way.move.damage, margin)
     if any(term.margin for term in who.book.formula(way.move.damage).terms):
         extra = who.abilities.reckon(way.move.damage, 2 * margin) - base
@@ -196,9 +196,7 @@ def _points(assault: Assault, margin: int, *, critical: bool) -> Modifiers:
     return (
         (way.move.damage, base),
         ("Critical", extra * critical),
-        ("Dominance", way.dominance),
-        ("Two-handed", way.style.two_handed if item and item.two_handed else 0),
-        (item.name, item.damage) if item else ("Gear", 0),
+        *way.added_damage,
         *assault.damage,
     )
 

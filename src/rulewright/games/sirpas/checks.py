@@ -39,10 +39,12 @@ def equipped(play: Play, who: Fighter, skill: str, parts: Modifiers = (), limb: 
     return roller(play, who, skill, parts, item=who.abilities.tool(skill), limb=limb)
 
 
-def lacks_gear(who: Fighter, skill: str) -> str | None:
+def cannot_try(who: Fighter, skill: str, use: str) -> str | None:
+    if uses(who.book, skill).get(use) == "impossible":
+        return f"{use}, so it cannot be tried."
     stat = who.abilities.stat(skill)
     if stat and stat.gear and not (stat.gear_optional or stat.combat or who.abilities.tool(skill)):
-        return f"{stat.name} needs: {' or '.join(stat.gear)}."
+        return f"{stat.name} needs: {' or '.join(stat.gear)}. {who.name} has none."
     return None
 
 
@@ -143,9 +145,7 @@ class Check(Effort, tag="check"):
         }
 
     def forbidden(self, who: Fighter) -> str | None:
-        if uses(who.book, self.stat)[self.difficulty] == "impossible":
-            return f"{self.difficulty}, so it cannot be tried."
-        return lacks_gear(who, self.stat)
+        return cannot_try(who, self.stat, self.difficulty)
 
     def perform(self, play: Play, who: Fighter) -> Verdict:
         if _access(self.stat, self.task) in who.access:
@@ -179,6 +179,11 @@ class CallCheck(OnAStat, tag="call-check"):
 
     def options(self, world: World) -> Options:
         return {**super().options(world), "difficulty": use_options(world.content, self.stat)}
+
+    def barred(self, world: World) -> str | None:
+        return next(
+            filter(None, (cannot_try(who, self.stat, self.difficulty) for who in self.those(world))), None
+        )
 
     def rule(self, play: Play) -> Result:
         cast = self.those(play.world)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from rulewright.engine import Budget, Choice, Option, Picks, Plan, Stage, World, advice, picked
-from rulewright.games.sirpas.abilities import Abilities, Counts, abilities_of, about
+from rulewright.games.sirpas.abilities import Abilities, Counts, abilities_of, about, remembered
+from rulewright.games.sirpas.definitions import Stat
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.gear import PARTS, SHIELDS, Item
 from rulewright.games.sirpas.skillset import Skillset, root
@@ -45,11 +47,38 @@ def spending(book: Skillset, trained: Counts, vantages: Counts, backgrounds: Cou
     return costs
 
 
+@lru_cache(maxsize=4096)
+def _price(left: Tokens, tier: Tier, cost: int, note: str, barred: str | None) -> Option:
+    words = " · ".join(filter(None, (priced(tier, cost), note)))
+    barred = barred or short_of(left, tier, cost)
+    return Option(None, "", words, barred and " · ".join(filter(None, (barred.removesuffix("."), note))))
+
+
+@remembered
+def _notes(untrained: Abilities) -> dict[str, str]:
+    """For each statistic, what a player needs to know to choose it."""
+
+    def note(stat: Stat) -> str:
+        base, style = untrained.book.formula(stat.base), stat.combat
+        needs_gear = stat.gear and not (stat.gear_optional or (style and style.makeshift))
+        facts = (
+            f"from {base}" if any(each.stat for each in base.terms) else "",
+            f"Dominance {style.dominance}" if style and style.manoeuvres else "",
+            f"with {' or '.join(stat.gear)}" if needs_gear else "",
+            stat.summary,
+        )
+        return " · ".join(filter(None, facts))
+
+    return {name: note(stat) for name, stat in untrained.book.stats.items()}
+
+
 class Draft:
     """The picks so far. Something added from a menu starts at 1, and then has a ladder of its own."""
 
     def __init__(self, book: Skillset, picks: Picks) -> None:
         self.book, self.picks, self.problems = book, picks, list[str]()
+        self.untrained = abilities_of(book)
+        self.notes = _notes(self.untrained)
         added = {
             value: 1 for key, value in picks.items() if key.startswith(SLOT) and value and type(value) is str
         }
@@ -103,7 +132,7 @@ class Draft:
         if key.startswith(GEAR):
             return MOST_OF_AN_ITEM if key[len(GEAR) :] in book.weapons | book.kits else None
         if name in book.stats and len(key) <= 120:
-            return max(0, book.constants.cap - abilities_of(book).base(key))
+            return max(0, book.constants.cap - self.untrained.base(key))
         if name in book.vantages and len(key) <= 120:
             return book.vantages[name].top
         return book.backgrounds[key].top if key in book.backgrounds else None
@@ -132,18 +161,12 @@ class Draft:
         return Choice(key, label, level, rungs, "ladder", favour)
 
     def price(self, tier: Tier, cost: int, note: str = "", barred: str | None = None) -> Option:
-        words = " · ".join(filter(None, (priced(tier, cost), note)))
-        barred = barred or short_of(self.left, tier, cost)
-        return Option(None, "", words, barred and " · ".join(filter(None, (barred.removesuffix("."), note))))
+        return _price(self.left, tier, cost, note, barred)
 
     def stat(self, key: str) -> Choice:
         stat, value = self.book.stats[root(key)], self.abilities.lasting(key)
-        base = self.book.formula(stat.base)
-        note = " · ".join(
-            filter(None, (f"from {base}" if any(each.stat for each in base.terms) else "", stat.summary))
-        )
-        up = self.price(stat.tier, 1, note, untrainable(self.abilities, key))
-        return self.ladder(key, key, [str(value + n) for n in (-1, 0, 1)], up, self.favour(key))
+        up = self.price(stat.tier, 1, self.notes[stat.name], untrainable(self.abilities, key))
+        return self.ladder(key, key, (str(value - 1), str(value), str(value + 1)), up, self.favour(key))
 
     def favour(self, key: str) -> int:
         """A random character is sound in body and mind, and can use the weapon that it has."""
@@ -251,8 +274,8 @@ def build(world: World, picks: Picks) -> Plan:
     stages = [
         Stage(
             "Attributes",
-            "Raising one raises all that is based on it. Tokens are exchanged for you: "
-            "1 Primary is 2 Secondary, 4 Hard, 8 Normal or 16 Easy.",
+            "Most people have 9 to 12. Raising one raises all that is based on it. "
+            "Tokens are exchanged for you: 1 Primary is 2 Secondary, 4 Hard, 8 Normal or 16 Easy.",
             list(
                 draft.stats([name for name, each in stats.items() if each.is_attribute and not each.combat])
             ),

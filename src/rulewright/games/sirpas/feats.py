@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rulewright.engine import (
     FAILURE,
@@ -16,6 +17,7 @@ from rulewright.engine import (
     Words,
     World,
     by_name,
+    pure,
     step,
 )
 from rulewright.games.sirpas.checks import difficulty_of, equipped, use_options
@@ -23,7 +25,7 @@ from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.fighter import Fighter, Strain, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
-from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, check, contest
+from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, Roller, check, contest
 from rulewright.games.sirpas.tasks import count_try, tries
 
 Feet = Annotated[int, Meta(ge=1, le=9999)]
@@ -93,9 +95,9 @@ class Climb(Feat, tag="climb"):
         return checked.verdict
 
 
-@step
-def _bear(play: Play, who: Fighter, skill: str, difficulty: Difficulty, penalty: int) -> Verdict:
-    by = equipped(play, who, skill, (("Earlier checks", -penalty),))
+@pure
+def _bear(play: Play, who: Fighter, by: Roller, difficulty: Difficulty, penalty: int) -> Verdict:
+    by = replace(by, who=who, parts=(*by.parts, ("Earlier checks", -penalty)))
     return check(play, by, difficulty, repeat=penalty).verdict
 
 
@@ -104,7 +106,8 @@ def _endure(
     play: Play, who: Fighter, skill: str, difficulty: Difficulty, penalty: int
 ) -> tuple[Verdict, int]:
     """Each failure forces another check. Returns how the last went, and the penalty after it."""
-    while (verdict := _bear(play, who, skill, difficulty, penalty)) == FAILURE:
+    by = equipped(play, who, skill).by(None)
+    while (verdict := _bear(play, who, by, difficulty, penalty)) == FAILURE:
         penalty += 1
     return verdict, min(999, penalty + (verdict != CRITICAL_SUCCESS))
 

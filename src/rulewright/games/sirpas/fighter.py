@@ -10,7 +10,7 @@ from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed,
 from rulewright.games.sirpas.abilities import Abilities, Boost, Counts, Key, abilities_of, about, count
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.gear import PARTS, Item, Names, Part
-from rulewright.games.sirpas.skillset import GENERIC, Constants, Skillset, at_least, root
+from rulewright.games.sirpas.skillset import GENERIC, Constants, Skillset, System, at_least, root
 from rulewright.games.sirpas.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -152,6 +152,11 @@ class Fighter(Character, tag="fighter", kw_only=True):
         """The fight that they are in."""
         fight = self.world.fight if self.world else None
         return fight if fight and self.id in fight.fighters else None  # type: ignore[return-value]
+
+    @property
+    def system(self) -> System:
+        """Of their fight, or of the next."""
+        return combat.system if (combat := self.combat) else self.constants.system
 
     def wound_ip(self, wound: Wound) -> int:
         head = wound.part == "head" and self.world.switches["head_wounds"] == "on"

@@ -29,7 +29,7 @@ from rulewright.games.sirpas.ways import Way, pay, rolling, unaffordable, ways
 class GangUp(Effort, tag="gang-up"):
     """Several block one target: all who rank above the target take hold."""
 
-    group, has_form, needs_a_fight = "Holds", True, True
+    group, has_form, needs_a_fight = "Other attacks", True, True
 
     target: Ref
     helpers: Annotated[tuple[Ref, ...], Meta(title="Together with", max_length=20)] = ()
@@ -141,7 +141,7 @@ def escapes(who: Fighter) -> list[str]:
 
 
 class LetGo(Deed[Fighter], tag="let-go"):
-    group = "Holds"
+    group, main = "Holds", True
 
     def label(self, world: World) -> str:
         return "Let go"

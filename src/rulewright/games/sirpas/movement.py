@@ -69,7 +69,7 @@ class Hinder(Question[str]):
     def label(self, option: str) -> str:
         if not (way := self.choices.get(option)):
             return "Let them go"
-        return f"{way.name}\n" + " · ".join(filter(None, (way.price, way.effects)))
+        return f"{way.name}\n{way.terms}"
 
     def group(self, option: str) -> str:
         way, best = self.choices.get(option), next(iter(self.choices.values()))

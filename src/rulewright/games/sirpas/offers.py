@@ -28,8 +28,14 @@ def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
     if who.is_down or (who.combat and who.combat.system == "simplified"):
         return []
     target = focus if focus in who.company() else nearest_foe(who)
-    found = [*(_in_a_fight(who, target) if who.combat and target else ()), *_at_any_time(who, target)]
-    return [*found, *([EndTurn(who.id)] if who.combat else learning(who))]
+    if not who.combat:
+        return [*_ambushes(who, target), *_at_any_time(who, target), *learning(who)]
+    return [*(_in_a_fight(who, target) if target else ()), *_at_any_time(who, target), EndTurn(who.id)]
+
+
+def _ambushes(who: Fighter, target: Fighter | None) -> list[Action]:
+    marks = sorted((each for each in who.foes() if each.unready), key=lambda each: each is not target)
+    return [attacks.attack(who, way, mark) for mark in marks[:1] for way in attacks.ambushes(who).values()]
 
 
 def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:

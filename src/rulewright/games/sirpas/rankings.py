@@ -11,6 +11,9 @@ from rulewright.games.sirpas.rolls import ASCENDING, Roller, natural_roll
 Entrants = Mapping[str, Roller]
 """By character."""
 
+Scores = Mapping[str, Mapping[str, int]]
+"""Totals, by side and then by character."""
+
 Groups = tuple[tuple[str, ...], ...]
 
 
@@ -92,10 +95,16 @@ class SwapPlaces(Question[str]):
 
     who: Fighter
     allies: Sequence[Fighter]
-    standing: str
+    order: Sequence[Fighter]
+    scores: Scores
 
     def text(self) -> str:
-        return f"{self.standing} Does {self.who.name} swap places with an ally?"
+        parties = "".join(
+            f" {side}: {', '.join(map(str, sorted(totals.values(), reverse=True)))}."
+            for side, totals in self.scores.items()
+        )
+        order = ", ".join(each.name for each in self.order)
+        return f"The order is {order}.{parties} Does {self.who.name} swap places with an ally?"
 
     def options(self) -> Sequence[str]:
         return "", *(each.id for each in self.allies)
@@ -104,12 +113,13 @@ class SwapPlaces(Question[str]):
         return f"Swap with {self.who.world.character(option).name}" if option else "Stay"
 
 
-def _crowders_swap(play: Play, entrants: Entrants, order: list[Fighter], shown: str = "") -> list[Fighter]:
+def _crowders_swap(
+    play: Play, entrants: Entrants, order: list[Fighter], scores: Scores = {}
+) -> list[Fighter]:
     for who in [each for each in order if each.abilities.effect("swaps places", entrants[each.id].skill)]:
         place = order.index(who)
         if allies := [each for each in order[place + 1 :] if each.side == who.side]:
-            standing = f"The order is {', '.join(each.name for each in order)}.{shown}"
-            if chosen := play.ask(SwapPlaces(who, allies, standing)):
+            if chosen := play.ask(SwapPlaces(who, allies, tuple(order), scores)):
                 ally = fighter(play.world, chosen)
                 order[order.index(ally)], order[place] = who, ally
                 play.say(who, "{who} swaps places with {}.", ally)
@@ -166,21 +176,24 @@ class Met(Event):
     kind = "ranking"
 
     meeting: Meeting
-    names: Mapping[str, str]
+    cast: Mapping[str, Fighter]
 
     def text(self) -> str:
-        score = ", ".join(f"{side} {points}" for side, points in self.meeting.points)
+        """Only those who won a point for the winning party are called scorers."""
+        score, winner = (
+            ", ".join(f"{side} {points}" for side, points in self.meeting.points),
+            self.meeting.winner,
+        )
+        named = [e for e in self.meeting.standings if e.role != "scorer" or self.cast[e.who].side == winner]
         roles = [
             f"{title}: {', '.join(names)}."
             for role, title in (("scorer", "Scorers"), ("succumber", "Succumbers"), ("excluded", "Excluded"))
-            if (names := [self._worded(each) for each in self.meeting.standings if each.role == role])
+            if (names := [self._worded(each) for each in named if each.role == role])
         ]
-        return " ".join(
-            [f"{score}: {self.meeting.winner or 'a draw'}{' win' * bool(self.meeting.winner)}.", *roles]
-        )
+        return " ".join([f"{score}: {winner} win." if winner else f"{score}: a draw.", *roles])
 
     def _worded(self, standing: Standing) -> str:
-        return self.names[standing.who] + (f" (−{-standing.margin})" if standing.margin else "")
+        return self.cast[standing.who].name + (f" (−{-standing.margin})" if standing.margin else "")
 
 
 def multi_contest(play: Play, entrants: Entrants, why: str, *, batched: bool = False) -> Meeting:
@@ -193,10 +206,11 @@ def multi_contest(play: Play, entrants: Entrants, why: str, *, batched: bool = F
             naturals |= zip(rest, batch(play, cast[rest[0]], len(rest), why), strict=True)
     totals = _totals(play, entrants, naturals, why)
 
+    scores = {side: {id: n for id, n in totals.items() if cast[id].side == side} for side in sides}
     parties = []
     for side in sides:
-        groups = _grouped({id: score for id, score in totals.items() if cast[id].side == side})
-        order = _crowders_swap(play, entrants, [cast[id] for id in _untied(play, entrants, groups, why)])
+        ranked = [cast[id] for id in _untied(play, entrants, _grouped(scores[side]), why)]
+        order = _crowders_swap(play, entrants, ranked, scores)
         if nerves := order[0].abilities.effect("nervous"):
             totals[order[0].id] -= nerves
             play.say(order[0], "{who} is nervous at leading the party.")
@@ -216,5 +230,5 @@ def multi_contest(play: Play, entrants: Entrants, why: str, *, batched: bool = F
             else:
                 standings[id] = Standing(id, naturals[id], totals[id], "scorer")
     meeting = Meeting(tuple(points.items()), tuple(standings.values()))
-    play.tell(Met(None, meeting, {id: each.name for id, each in cast.items()}))
+    play.tell(Met(None, meeting, cast))
     return meeting

@@ -90,6 +90,14 @@ class PassTime(Befalls, tag="pass-time"):
     def is_main(self, world: World) -> bool:
         return not world.fight
 
+    @property
+    def seconds(self) -> int:
+        return self.length * UNITS[self.unit]
+
+    def note(self, world: World) -> str:
+        doomed = ", ".join(each.name for each in self.those(world) if 0 < each.dying <= self.seconds)
+        return doomed and f"{doomed} will die, unless stabilized first"
+
     def barred(self, world: World) -> str | None:
         return "Not in the middle of a fight." if any(each.combat for each in self.those(world)) else None
 
@@ -99,7 +107,6 @@ class PassTime(Befalls, tag="pass-time"):
         return super().rule(play)
 
     def befall(self, play: Play, who: Fighter) -> None:
-        seconds = self.length * UNITS[self.unit]
-        pass_time(play, who, seconds, resting=self.resting)
-        if self.new_day or seconds >= DAY:
+        pass_time(play, who, self.seconds, resting=self.resting)
+        if self.new_day or self.seconds >= DAY:
             who.cheated_death = 0

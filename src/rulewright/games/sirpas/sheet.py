@@ -36,7 +36,12 @@ def _figures(who: Fighter) -> Iterator[Figure]:
         yield Figure(pool, f"{who.left(pool)} / {size}")
     yield Figure("Wound penalty", who.penalty())
     yield Figure("Actions a turn", allowance(who))
-    yield Figure("Move", f"{who.movement()} ft", (("Running, ft a second", run), ("Sprinting", sprint)))
+    yield Figure(
+        "Move",
+        f"{who.movement()} ft",
+    )
+    yield Figure("Run", f"{run} ft/s")
+    yield Figure("Sprint", f"{sprint} ft/s")
     yield Figure("Load", f"{abilities.pounds:g} lb")
     yield Figure("Power", f"{power(who)} Primary")
 
@@ -64,11 +69,7 @@ def _ways(who: Fighter, found: list[Way]) -> Rows:
             (
                 each.key.replace("/", ": "),
                 f"{each.bonus:+}",
-                ", ".join(
-                    filter(
-                        None, (each.price if each.cost else "", each.move.damage * each.plain, each.effects)
-                    )
-                ),
+                each.terms,
             )
         )
         for each in without_plain(found)

@@ -122,6 +122,7 @@ class Skirmish(Action, tag="skirmish"):
         rollers = {id: rolling(play, fighter(play.world, id), way) for id, way in chosen.items()}
         meeting = multi_contest(play, rollers, "the round", batched=combat.batched)
         if not (winner := meeting.winner):
+            play.say(None, "Nobody is hurt, and the round is fought again.")
             return
         if injures := play.world.switches["simplified_injury"] == "on":
             _injure(play, meeting, chosen, rollers)

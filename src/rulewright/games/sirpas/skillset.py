@@ -1,7 +1,7 @@
 """The ruleset's tables and a skillset, as types. A GM's own skillset is a pack of changes to this one."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, get_args
 
@@ -154,6 +154,7 @@ def at_least(table: Mapping[int, T], value: int) -> T:
     return table[max((least for least in table if least <= value), default=min(table))]
 
 
+@lru_cache(maxsize=4096)
 def root(key: str) -> str:
     """The name in `Hacking/Networks`."""
     return key.partition("/")[0]

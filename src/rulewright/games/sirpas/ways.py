@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rulewright.engine import Modifiers, Play
+from rulewright.engine import Modifiers, Play, total
 from rulewright.games.sirpas.abilities import Abilities, bumped
 from rulewright.games.sirpas.definitions import Manoeuvre, Range, Stat, Style
 from rulewright.games.sirpas.fighter import Fighter
@@ -20,8 +20,9 @@ class Way(Struct, frozen=True, eq=False):
     move: Manoeuvre
     plain: bool
     level: int
-    modifier: int
     item: Item | None
+    abilities: Abilities
+    modifier: int
 
     @property
     def key(self) -> str:
@@ -57,6 +58,11 @@ class Way(Struct, frozen=True, eq=False):
         return f"{self.cost} {self.pool}" if self.cost else "free"
 
     @property
+    def terms(self) -> str:
+        """Its cost, if it has one, and its effects."""
+        return " · ".join(filter(None, (self.price if self.cost else "", self.effects)))
+
+    @property
     def range(self) -> Range:
         return "ranged" if self.move.thrown else self.style.range
 
@@ -75,13 +81,35 @@ class Way(Struct, frozen=True, eq=False):
         )
 
     @property
+    def added_damage(self) -> Modifiers:
+        """What the style and the weapon add to its base damage."""
+        item = self.item
+        return (
+            ("Dominance", self.dominance),
+            ("Two-handed", self.style.two_handed if item and item.two_handed else 0),
+            (item.name, item.damage) if item else ("Gear", 0),
+        )
+
+    @property
+    def harm(self) -> str:
+        """Its DP, worked out as far as they can be before the dice: `SM+10 cut`."""
+        formula, added, wide = self.move.damage, total(self.added_damage), 50
+        at_wide = self.abilities.reckon(formula, wide)
+        match self.abilities.reckon(formula, 2 * wide) - at_wide:
+            case 0:
+                words = str(at_wide + added)
+            case gain if gain == wide:
+                words = f"SM{at_wide - wide + added:+}".removesuffix("+0")
+            case _:
+                words = f"{formula.replace(' ', '')}{added:+}".removesuffix("+0")
+        return f"{words.replace('-', '−')} {self.damage_type}"
+
+    @property
     def effects(self) -> str:
         """In a few words."""
         move, bank = self.move, self.move.bank
         facts = (
-            move.damage
-            and not self.plain
-            and move.damage.replace(" ", "").removesuffix("or1").replace("-", "−"),
+            move.damage and self.harm,
             move.shots > 1 and f"{move.shots} shots",
             move.stun and f"critical: stun {move.stun}",
             move.critical and f"critical: {move.critical}",
@@ -142,10 +170,10 @@ def _ways(abilities: Abilities, *, advanced: bool) -> Iterator[Way]:
             moves += [(each, better) for each in book.styles[style.includes].manoeuvres.values()]
         for move, at in moves:
             if at >= move.level and _suits(abilities, move, item):
-                yield Way(skill, style, move, False, at, abilities.reckon(move.modifier), item)
+                yield Way(skill, style, move, False, at, item, abilities, abilities.reckon(move.modifier))
         for plain in style.attack, style.defence:
             if plain and _suits(abilities, plain, item):
-                yield Way(skill, style, plain, True, level, abilities.reckon(plain.modifier), item)
+                yield Way(skill, style, plain, True, level, item, abilities, abilities.reckon(plain.modifier))
 
 
 def without_plain(found: list[Way]) -> list[Way]:
@@ -156,8 +184,7 @@ def without_plain(found: list[Way]) -> list[Way]:
 
 def ways(who: Fighter, kind: str) -> dict[str, Way]:
     """Their attacks, defences or actions, by key. Manoeuvres are only for advanced combat."""
-    abilities, combat = who.abilities, who.combat
-    advanced = not combat or combat.system == "advanced"
+    abilities, advanced = who.abilities, who.system == "advanced"
     if (known := abilities.memo.get(("ways", kind, advanced))) is None:
         found = [each for each in _ways(abilities, advanced=advanced) if _kind(each) == kind]
         found = without_plain(found) if kind == "attack" else found
@@ -186,8 +213,8 @@ def best_attacks(who: Fighter) -> list[Way]:
 
 def allowance(who: Fighter, skill: str = "") -> int:
     """Actions a turn with a skill. Until they have used one, with the best that they could use."""
-    switch, combat, abilities = who.world.switches["actions"], who.combat, who.abilities
-    if switch == "one" or (switch == "advanced" and combat and combat.system != "advanced"):
+    switch, abilities = who.world.switches["actions"], who.abilities
+    if switch == "one" or (switch == "advanced" and who.system != "advanced"):
         return 1
     if (known := abilities.memo.get(("actions", skill))) is None:
         known = abilities.memo["actions", skill] = 1 + max(
@@ -240,9 +267,9 @@ def spend_action(who: Fighter, way: Way | None = None) -> None:
 def pay(who: Fighter, way: Way, *, with_action: bool = True) -> None:
     if way.style.instinctive:
         return
-    if with_action:
+    if with_action and who.combat:
         spend_action(who, way)
-    if not way.move.retreats:
+    if who.combat and not way.move.retreats:
         who.skill = way.skill
     if way.cost:
         who.spent = bumped(who.spent, way.pool, min(way.cost, who.left(way.pool)))

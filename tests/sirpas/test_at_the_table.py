@@ -136,7 +136,7 @@ def test_the_sample_duel_is_a_small_chain():
 def test_a_nimble_crowder_sees_both_parties_totals(tmp_path):
     crowder = {"vantages": {"Nimble Crowder/Running": 1}}
     at = sit(tmp_path, "basic", ("Mara", crowder), ("Guard", {"side": "Heroes"}), ("Thug", {}))
-    at.supply((6, 6, 5), (3, 3, 3), (1, 2, 3))
+    at.supply((1, 2, 3), (6, 6, 5), (3, 3, 3))
     at.act(at.gm, type="multi-contest", who=["mara", "guard", "thug"], stat="Running")
     at.supply((4, 4, 4), (3, 3, 3), (5, 5, 5))
     assert "Heroes: 26, 19. Foes: 25." in at.view(at.table.runner("mara")).questions[0].text

@@ -16,6 +16,7 @@ from rulewright.games.sirpas.tokens import TIERS, Tier, Tokens
 from rulewright.games.sirpas.training import (
     cost_of,
     priced,
+    ruled_out,
     short_of,
     subjects,
     trainable,
@@ -72,6 +73,15 @@ def _notes(untrained: Abilities) -> dict[str, str]:
     return {name: note(stat) for name, stat in untrained.book.stats.items()}
 
 
+@remembered
+def _open_subjects(abilities: Abilities) -> dict[str, list[str]]:
+    return {
+        name: [key for key in subjects(abilities, name) if not ruled_out(abilities, key)]
+        for name, vantage in abilities.book.vantages.items()
+        if vantage.per
+    }
+
+
 class Draft:
     """The picks so far. Something added from a menu starts at 1, and then has a ladder of its own."""
 
@@ -125,6 +135,8 @@ class Draft:
             tokens=self.left if self.left.primary >= 0 else Tokens(),
         )
         self.abilities = Abilities(book, made[0], made[1], gear=self.character.gear)
+        specialised = tuple((key, 1) for key, _ in made[0] if about(key))
+        self.subjects = _open_subjects(abilities_of(book, specialised, made[1]))
 
     def most(self, key: str) -> int | None:
         """The highest level that it could ever be bought to; None if there is no such thing."""
@@ -237,7 +249,7 @@ class Draft:
             name, cost = vantage.name, cost_of(self.book, vantage.name, 1)
             yield from map(self.vantage, self.chosen(name))
             short = short_of(self.left, vantage.tier, cost)
-            keys = [key for key in subjects(self.abilities, name) if not unavailable(self.abilities, key)]
+            keys = [] if self.abilities.lacks(vantage.needs) else self.subjects[name]
             note = f"{priced(vantage.tier, cost)} · {vantage.summary}"
             article = "an" if vantage.per[0] in "aeiou" else "a"
             options = [Option(key, about(key), barred=short) for key in keys]

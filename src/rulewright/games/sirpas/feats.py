@@ -17,7 +17,6 @@ from rulewright.engine import (
     Words,
     World,
     by_name,
-    pure,
     step,
 )
 from rulewright.games.sirpas.checks import difficulty_of, equipped, use_options
@@ -25,7 +24,7 @@ from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.fighter import Fighter, Strain, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
-from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, Roller, check, contest
+from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, check, contest, verdict_of
 from rulewright.games.sirpas.tasks import count_try, tries
 
 Feet = Annotated[int, Meta(ge=1, le=9999)]
@@ -95,21 +94,17 @@ class Climb(Feat, tag="climb"):
         return checked.verdict
 
 
-@pure
-def _bear(play: Play, who: Fighter, by: Roller, difficulty: Difficulty, penalty: int) -> Verdict:
-    by = replace(by, who=who, parts=(*by.parts, ("Earlier checks", -penalty)))
-    return check(play, by, difficulty, repeat=penalty).verdict
-
-
 @step
 def _endure(
     play: Play, who: Fighter, skill: str, difficulty: Difficulty, penalty: int
 ) -> tuple[Verdict, int]:
     """Each failure forces another check. Returns how the last went, and the penalty after it."""
-    by = equipped(play, who, skill).by(None)
-    while (verdict := _bear(play, who, by, difficulty, penalty)) == FAILURE:
+    fresh = equipped(play, who, skill)
+    while True:
+        by = replace(fresh, parts=(*fresh.parts, ("Earlier checks", -penalty)))
+        if (verdict := verdict_of(play, by, difficulty, repeat=penalty)) != FAILURE:
+            return verdict, min(999, penalty + (verdict != CRITICAL_SUCCESS))
         penalty += 1
-    return verdict, min(999, penalty + (verdict != CRITICAL_SUCCESS))
 
 
 class Endure(Feat, tag="endure"):

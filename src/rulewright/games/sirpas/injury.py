@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.engine import Event, Modifiers, Play, Question, Tally, YesOrNo, negated, step, tally, total
+from rulewright.engine import (
+    SUCCESS,
+    Event,
+    Modifiers,
+    Play,
+    Question,
+    Tally,
+    YesOrNo,
+    negated,
+    step,
+    tally,
+    total,
+)
 from rulewright.games.sirpas.abilities import bumped, copy_of, count
 from rulewright.games.sirpas.definitions import SEVERITIES, Difficulty, Severity
 from rulewright.games.sirpas.fighter import Fighter, Wound
 from rulewright.games.sirpas.gear import Part
 from rulewright.games.sirpas.position import cover
-from rulewright.games.sirpas.rolls import Roller, check, eased, roller
+from rulewright.games.sirpas.rolls import CRITICAL_SUCCESS, Roller, check, eased, roller, verdict_of
 from rulewright.games.sirpas.skillset import Skillset, at_least
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
@@ -185,7 +197,7 @@ def against_death(who: Fighter) -> Difficulty:
 @step
 def resists(play: Play, who: Fighter, difficulty: Difficulty, blow: Blow, why: str) -> bool:
     by = resister(play, who, blow.type)
-    return check(play, by, difficulty, why, against=blow.by, repeat=blow.repeat).success
+    return verdict_of(play, by, difficulty, why, blow.by, blow.repeat) in (SUCCESS, CRITICAL_SUCCESS)
 
 
 class CheatDeath(YesOrNo):

@@ -113,23 +113,21 @@ class SwapPlaces(Question[str]):
         return f"Swap with {self.who.world.character(option).name}" if option else "Stay"
 
 
-def _crowders_swap(
-    play: Play, entrants: Entrants, order: list[Fighter], scores: Scores = {}
-) -> list[Fighter]:
+def _crowders_swap(play: Play, entrants: Entrants, order: list[Fighter], scores: Scores) -> list[Fighter]:
     for who in [each for each in order if each.abilities.effect("swaps places", entrants[each.id].skill)]:
         place = order.index(who)
-        if allies := [each for each in order[place + 1 :] if each.side == who.side]:
-            if chosen := play.ask(SwapPlaces(who, allies, tuple(order), scores)):
-                ally = fighter(play.world, chosen)
-                order[order.index(ally)], order[place] = who, ally
-                play.say(who, "{who} swaps places with {}.", ally)
+        allies = [each for each in order[place + 1 :] if each.side == who.side]
+        if allies and (chosen := play.ask(SwapPlaces(who, allies, tuple(order), scores))):
+            ally = fighter(play.world, chosen)
+            order[order.index(ally)], order[place] = who, ally
+            play.say(who, "{who} swaps places with {}.", ally)
     return order
 
 
 def ranking(play: Play, entrants: Entrants, why: str) -> list[Fighter]:
     """Best first, with no ties."""
     order = _untied(play, entrants, _placed(play, entrants, why), why)
-    return _crowders_swap(play, entrants, _latecomers_drop([fighter(play.world, id) for id in order]))
+    return _crowders_swap(play, entrants, _latecomers_drop([fighter(play.world, id) for id in order]), {})
 
 
 def announce(play: Play, order: Sequence[Fighter]) -> None:
@@ -211,7 +209,7 @@ def multi_contest(play: Play, entrants: Entrants, why: str, *, batched: bool = F
     for side in sides:
         ranked = [cast[id] for id in _untied(play, entrants, _grouped(scores[side]), why)]
         order = _crowders_swap(play, entrants, ranked, scores)
-        if nerves := order[0].abilities.effect("nervous"):
+        if not order[0].leading and (nerves := order[0].abilities.effect("nervous")):
             totals[order[0].id] -= nerves
             play.say(order[0], "{who} is nervous at leading the party.")
         parties.append([each.id for each in order])

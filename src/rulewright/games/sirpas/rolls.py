@@ -219,6 +219,31 @@ def check(
     return checked
 
 
+def verdict_of(
+    play: Play,
+    by: Roller,
+    difficulty: Difficulty,
+    why: str = "",
+    against: Fighter | None = None,
+    repeat: int = 0,
+) -> Verdict:
+    """A simple check whose margin does not matter, so that odds count it only once."""
+    return _verdict_of(play, by.who, by.by(None), difficulty, why, against, repeat)
+
+
+@pure
+def _verdict_of(
+    play: Play,
+    who: Fighter | None,
+    by: Roller,
+    difficulty: Difficulty,
+    why: str,
+    against: Fighter | None,
+    repeat: int,
+) -> Verdict:
+    return check(play, by.by(who), difficulty, why, against=against, repeat=repeat).verdict
+
+
 class Outcome(Value):
     """Of a contest, for the first to roll: a margin below 0 is the other's."""
 

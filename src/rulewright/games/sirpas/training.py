@@ -84,17 +84,18 @@ def conflicting(abilities: Abilities, key: str) -> list[str]:
     return [other for other in abilities.vantages if root(other) in book.vantages and clashes(other)]
 
 
-def unavailable(abilities: Abilities, key: str) -> str | None:
-    vantage = abilities.book.vantages[root(key)]
-    if vantage.after:
-        first = (
-            f"{vantage.after}/{about(key)}" if abilities.book.vantages[vantage.after].per else vantage.after
-        )
+def ruled_out(abilities: Abilities, key: str) -> str | None:
+    """By the vantages that they have, or lack."""
+    if first := abilities.book.vantages[root(key)].after:
+        first = f"{first}/{about(key)}" if abilities.book.vantages[first].per else first
         if first not in abilities.vantages:
             return f"Needs {first}."
-    if lacking := abilities.lacks(vantage.needs):
-        return f"Needs {lacking}."
     return f"Conflicts with {clash[0]}." if (clash := conflicting(abilities, key)) else None
+
+
+def unavailable(abilities: Abilities, key: str) -> str | None:
+    lacking = abilities.lacks(abilities.book.vantages[root(key)].needs)
+    return f"Needs {lacking}." if lacking else ruled_out(abilities, key)
 
 
 def cost_of(book: Skillset, key: str, level: int, had: int = 0) -> int:

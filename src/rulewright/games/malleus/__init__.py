@@ -1,0 +1,90 @@
+"""Malleus Deum, by Blaize A. Rhodes: the Player's Handbook, version 0.2.6."""
+
+from rulewright.engine import Game, Switch
+from rulewright.games.malleus import (
+    advancement,
+    ailments,
+    attacks,
+    calls,
+    compels,
+    creation,
+    hazards,
+    initiative,
+    morale,
+    movement,
+    near_death,
+    offers,
+    pools,
+    quick,
+    rests,
+    sheet,
+    tactics,
+    tasks,
+    using,
+)
+from rulewright.games.malleus.claims import claims
+from rulewright.games.malleus.combat import Combat
+from rulewright.games.malleus.content import BOOK
+from rulewright.games.malleus.creature import Creature, Setting
+from rulewright.games.malleus.position import TERRAINS
+from rulewright.games.malleus.scenes import SCENES
+
+SWITCHES = (
+    Switch(
+        "damage",
+        "Is a weapon's damage rolled?",
+        {"flat": "No: each has a fixed figure, as in the book's example.", "rolled": "Yes: each has a die."},
+    ),
+    Switch(
+        "aspect_fade",
+        "What happens to an aspect that drifts below 10?",
+        {
+            "automatic": "It fades, lies dormant or stays, as its lifetime says.",
+            "gm": "It stays at 10 until the GM says otherwise.",
+        },
+    ),
+    Switch(
+        "short_rests",
+        "How many short rests fit between long ones?",
+        {"2": "Two.", "unlimited": "As many as there is time for."},
+    ),
+)
+
+GAME = Game(
+    id="malleus",
+    name="Malleus Deum",
+    summary="Fantasy on 2d12, with dice pools that run dry, aspects and spreading panic.",
+    credit="Blaize A. Rhodes, Creative Commons Attribution 3.0 Unported.",
+    content=BOOK,
+    switches=SWITCHES,
+    character=Creature,
+    fight=Combat,
+    entities=(Setting,),
+    actions=(
+        *(attacks.Attack, attacks.Charge, attacks.Opportunity, attacks.Draw, attacks.Habits),
+        *(movement.Move, movement.Approach, movement.Flee, movement.Yield),
+        *(movement.StandUp, movement.FormUp, movement.Place),
+        *(tasks.BeginTask, tasks.Work, tasks.Reload, tasks.Improvise, tasks.Prepare),
+        *(using.Check, using.Use, using.Cast, using.PoolCheck, using.Contest, using.Communicate, using.Invoke),
+        *(compels.Compel, compels.GMCompel, compels.CompelSelf, compels.AddAspect),
+        *(compels.Reword, compels.Recast),
+        *(initiative.OpenFight, initiative.Initiative, initiative.Surprise, initiative.Redeclare),
+        *(calls.CallCheck, calls.Encumbrance, morale.CallMorale),
+        *(near_death.Linger, near_death.Help, ailments.Save, rests.ShortRest, rests.LongRest),
+        *(hazards.Damage, hazards.Mend, hazards.Fall, hazards.Afflict, hazards.Relieve),
+        *(hazards.SetScene, hazards.Equip, hazards.GivePool),
+        *(advancement.LevelUp, advancement.Gain, advancement.Promote, advancement.Grant, sheet.Describe),
+    ),
+    steps=(pools.Weigh, morale.Cascade),
+    offers=offers.offers,
+    table_offers=offers.table_offers,
+    reach=movement.reach,
+    sheet=sheet.sheet,
+    panels=sheet.panels,
+    builder=creation.build,
+    tactics=(tactics.Straightforward(), tactics.Cunning()),
+    scenes=SCENES,
+    quick_checks=(quick.QuickStandard, quick.QuickPool),
+    claims=claims,
+    terrains=TERRAINS,
+)

@@ -1,0 +1,88 @@
+"""What follows a wound, a death or a surprise, each as a step of the fight."""
+
+from typing import Literal
+
+from rulewright.engine import Action, Play, World, YesOrNo
+from rulewright.engine.grid import distance
+from rulewright.games.malleus import morale
+from rulewright.games.malleus.blows import strike
+from rulewright.games.malleus.creature import Creature, combat_in, creature
+from rulewright.games.malleus.morale import CallsForMorale, MayCallForMorale
+from rulewright.games.malleus.near_death import last_breath
+from rulewright.games.malleus.position import nearest_foe, reach_of
+
+Cause = Literal[
+    "wound", "bloodied", "withdrawal", "losses", "last blow", "last breath", "surprise", "fearsome"
+]
+
+
+class Withdraws(YesOrNo):
+    why = "withdraw"
+    labels = "Withdraw", "Fight on, in earnest\nA morale check makes the fight lethal."
+
+    who: Creature
+
+    def text(self) -> str:
+        return f"{self.who.name} is Bloodied in a non-lethal fight."
+
+
+def _withdraw_or_escalate(play: Play, who: Creature) -> None:
+    combat = who.combat
+    assert combat
+    stays = who.has("Enraged") or not play.ask(Withdraws(who))
+    if stays and morale.check_morale(play, who):
+        combat.lethal = True
+        play.say(who, "{who} fights on. The fight is now lethal.")
+    else:
+        who.gain("Withdrawn")
+        play.say(who, "{who} withdraws from the fight.")
+
+
+def _last_blow(play: Play, who: Creature) -> None:
+    if (foe := nearest_foe(who)) and distance(who, foe) <= reach_of(who, who.wielded):
+        play.say(who, "{who} strikes a dying blow.")
+        strike(play, who, foe, who.wielded)
+
+
+def _test_nerve(play: Play, cause: Cause, who: Creature, group: list[Creature]) -> None:
+    match cause:
+        case "wound":
+            if who.pc or play.ask(MayCallForMorale(None, f"{who.name} has lost Health.", usually=False)):
+                morale.check_morale(play, who)
+        case "bloodied":
+            if play.ask(CallsForMorale(None, f"{who.name} is out of Stamina, and Bloodied.", usually=False)):
+                morale.check_morale(play, who)
+        case "withdrawal":
+            _withdraw_or_escalate(play, who)
+        case "losses":
+            morale.check_group(play, [each for each in group if not each.pc])
+        case "surprise":
+            asked = MayCallForMorale(None, f"{who.side} have been surprised.", usually=True)
+            if not who.pc or play.ask(asked):
+                morale.check_many(play, group)
+        case "fearsome":
+            if play.ask(CallsForMorale(None, f"{who.side} face something fearsome.", usually=True)):
+                morale.check_many(play, group)
+
+
+class Aftermath(Action, tag="aftermath"):
+    cause: Cause
+    who: str
+
+    def label(self, world: World) -> str:
+        name = world.character(self.who).name
+        return f"{name}’s {self.cause}" if self.cause.startswith("last") else "Morale"
+
+    def rule(self, play: Play) -> None:
+        combat, who = combat_in(play.world), creature(play.world, self.who)
+        assert combat
+        combat.pending = combat.pending[1:]
+        group = [each for each in combat.everyone if each.side == who.side and not each.is_down]
+        alone = self.cause in ("wound", "bloodied", "withdrawal")
+        if self.cause == "last blow":
+            _last_blow(play, who)
+        elif self.cause == "last breath":
+            if who.is_near_death:
+                last_breath(play, who)
+        elif len(combat.standing_sides) > 1 and (not who.is_down if alone else group):
+            _test_nerve(play, self.cause, who, group)

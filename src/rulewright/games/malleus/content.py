@@ -1,0 +1,201 @@
+"""The figures in the TOML files, as types."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words
+from rulewright.engine.plain import advice
+from rulewright.games.malleus.amounts import Amount
+from rulewright.games.malleus.charts import (
+    FAMILIES,
+    POOLS,
+    PRIMARIES,
+    Ability,
+    Archetype,
+    Condition,
+    Face,
+    Quality,
+    Shield,
+    Spell,
+    Suit,
+    Tags,
+    Weapon,
+    untemplated,
+)
+
+Positive = Annotated[int, Meta(ge=1, le=9999)]
+AspectKind = Literal["personality", "philosophy", "relationship", "affliction"]
+Suggestions = Annotated[tuple[Name, ...], Meta(min_length=1, max_length=200)]
+
+NAMED_BY_RULES = (*PRIMARIES, "Armour", "Charge", "Flee")
+COVERS = "Light Cover", "Hard Cover"
+
+
+class Constants(Value):
+    pivot: Count
+    exhaust: Face
+    assistants_exhaust: Face
+    grounding_in_armour: Face
+    missing_component: Rating
+    no_holy_symbol: Rating
+    morale_dc: Count
+    morale_spreads_to: Count
+    back_row_dice: Annotated[int, Meta(ge=0, le=9)]
+    mettle_dc: Count
+    slowed_dc: Count
+    slowed_by: Count
+    fire_dc: Count
+    fey_resilience: Count
+    unarmoured: Rating
+    one_handed: Rating
+    weapon_type: Rating
+    flanking: Rating
+    long_range: Rating
+    prepared: Rating
+    ambush: Rating
+    sprint: Count
+    reach: Positive
+    metres_a_square: Positive
+    charge: Amount
+    flight: Amount
+    short_rests: Annotated[int, Meta(ge=0, le=9)]
+    long_rest_refreshes: Count
+    mastery: Count
+    aspect_difficulty: Amount
+    least_aspect: Count
+    most_aspect: Count
+    encumbrance: Count
+    heavy_weapon_load: Count
+    coins_a_load: Positive
+    coin_load: Count
+
+
+class Brush(Value):
+    """A row of the Near-Death table."""
+
+    up_to: Annotated[int, Meta(ge=-9999, le=9999)]
+    modifier: Rating = 0
+    health: Amount = ""
+    temporary: Count = 0
+    gives: Tags = ()
+
+
+class Drop(Value):
+    """A row of the falling table."""
+
+    metres: Count
+    thirds: Count = 0
+    down: bool = False
+
+
+class Book(Content):
+    constants: Constants
+    difficulties: dict[Name, Count]
+    awareness: dict[Literal["surprise", "notice", "initiative"], Tags]
+    near_death: Annotated[tuple[Brush, ...], Meta(min_length=1, max_length=50)]
+    falling: Annotated[tuple[Drop, ...], Meta(min_length=1, max_length=50)]
+    aspects: dict[AspectKind, Suggestions]
+    unarmed: Annotated[tuple[Words, ...], Meta(min_length=1, max_length=10)]
+    qualities: dict[Name, Quality]
+    weapons: dict[str, Weapon]
+    armour: dict[str, Suit]
+    shields: dict[str, Shield]
+    conditions: dict[str, Condition]
+    abilities: dict[str, Ability]
+    spells: dict[str, Spell]
+    archetypes: dict[str, Archetype]
+
+    @cached_property
+    def every(self) -> dict[str, Ability]:
+        return {**self.abilities, **self.spells}
+
+    def ability(self, name: str) -> Ability:
+        """One that a dropped pack defined is left as a plain ability."""
+        return self.every.get(name) or self.every.get(untemplated(name)[0]) or Ability(name=name)
+
+    @cached_property
+    def _kinds(self) -> dict[str, frozenset[str]]:
+        found = {}
+        for name, each in self.every.items():
+            kinds = {name, *each.tags, *["Magic"] * (name in self.spells), *filter(None, [each.defence])}
+            found[name] = frozenset(kinds if kinds.intersection(FAMILIES) else {*kinds, "General"})
+        return found
+
+    def kinds(self, name: str) -> frozenset[str]:
+        """All that an ability is tagged with, its own name included."""
+        return self._kinds.get(name) or self._kinds.get(untemplated(name)[0]) or frozenset()
+
+    def _with(self, field: str) -> list[Ability]:
+        return [each for each in self.every.values() if getattr(each, field) not in ("", "nothing")]
+
+    @cached_property
+    def defences(self) -> list[Ability]:
+        return self._with("defence")
+
+    @cached_property
+    def passives(self) -> dict[str, str]:
+        """By condition, the ability that gives it."""
+        return {each.gives: each.name for each in self._with("gives")}
+
+    @cached_property
+    def rerollers(self) -> list[Ability]:
+        return self._with("rerolls")
+
+    @cached_property
+    def refillers(self) -> list[Ability]:
+        return self._with("critical_refills")
+
+    @cached_property
+    def wards(self) -> list[Ability]:
+        """Reactions that are worth using before a blow lands."""
+        return [each for each in self.every.values() if "Ward" in each.tags and each.type == "reaction"]
+
+    def problems(self) -> Iterator[Problem]:
+        def unknown(place: str, names: Iterable[str], known: Iterable[str]) -> Iterator[Problem]:
+            for name in filter(None, names):
+                if untemplated(name)[0] not in known:
+                    yield Problem(place, f"Nothing is called {name!r}. {advice(name, known)}")
+
+        saves = [*self.every, *(pool.title() for pool in POOLS)]
+        yield from unknown("abilities", NAMED_BY_RULES, self.every)
+        yield from unknown("conditions", COVERS, self.conditions)
+        yield from unknown("unarmed", self.unarmed, self.weapons)
+        for use in "surprise", "notice", "initiative":
+            yield from unknown(f"awareness.{use}", self.awareness.get(use) or ["(missing)"], self.every)
+        for kind in "personality", "philosophy", "relationship":
+            if kind not in self.aspects:
+                yield Problem(f"aspects.{kind}", "It is missing.")
+        if not self.archetypes:
+            yield Problem("archetypes", "There must be at least one.")
+        if self.constants.least_aspect > self.constants.most_aspect:
+            yield Problem("constants.least_aspect", "It cannot be above most_aspect.")
+        for name, weapon in self.weapons.items():
+            yield from unknown(f"weapons.{name}", (weapon.ability, weapon.parry), self.every)
+        for name, condition in self.conditions.items():
+            yield from unknown(f"conditions.{name}.save", [condition.save], saves)
+        for name, ability in self.every.items():
+            place = f"{'spells' if name in self.spells else 'abilities'}.{name}"
+            effects = *ability.effects, *ability.overcharged, *ability.boons
+            if "[" in name or (name in self.spells and name in self.abilities):
+                yield Problem(place, "A name must be used once, and hold no square bracket.")
+            yield from unknown(place, [*dict(ability.needs), ability.opposed_by], self.every)
+            yield from unknown(f"{place}.damage_from", ability.damage_from, [*self.every, "Rank"])
+            yield from unknown(place, [ability.critical_refills, *(each.pool for each in effects)], POOLS)
+            yield from unknown(place, (each.save for each in effects), saves)
+            named = [ability.gives, ability.avoids, *ability.only_if, *(each.gives for each in effects)]
+            yield from unknown(place, named, self.conditions)
+        for name, archetype in self.archetypes.items():
+            place = f"archetypes.{name}"
+            packages = [each for options in archetype.choices.values() for each in options]
+            for ranks in archetype.abilities, *(each.abilities for each in packages):
+                yield from unknown(place, dict(ranks), self.every)
+            for weapons in archetype.weapons, *(each.weapons for each in packages):
+                yield from unknown(place, weapons, self.weapons)
+            yield from unknown(place, (each.shield for each in packages), self.shields)
+            yield from unknown(place, [archetype.armour], self.armour)
+
+
+BOOK = Book.load(__package__, "figures.toml", "conditions.toml", "abilities.toml", "characters.toml")

@@ -1,0 +1,70 @@
+"""Opposed checks, open and hidden."""
+
+from collections.abc import Sequence
+
+from rulewright.engine import Event, Play, Tally, Told, step, tally, total
+from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.rerolls import is_hopeful, second_chance
+from rulewright.games.malleus.rolls import Pair, Roll, Trial, conclude, judged, throw_pair
+
+
+class Vied(Event):
+    """One side's roll, which says nothing of who wins."""
+
+    kind = "check"
+
+    who: Creature
+    trial: Trial
+    pair: Pair
+    roll: Roll
+
+    def text(self) -> str:
+        return f"{self.who.name} rolls {self.trial.why}{self.roll.twist}."
+
+    def tallies(self) -> Sequence[Tally]:
+        return [tally(self.who, "Roll", (("2d12", self.pair.total), *self.trial.bonus, *self.trial.modifiers))]
+
+
+def _vie(play: Play, trial: Trial, *, unseen: bool = False, repeat: int = 0) -> Roll:
+    assert trial.who
+    pair = throw_pair(play, trial, repeat)
+    roll = judged(pair, total(trial.bonus) + total(trial.modifiers), 0)
+    play.tell(Vied(trial.who, trial, pair, roll), () if unseen else None)
+    return roll
+
+
+def _standing(roll: Roll) -> tuple[int, int]:
+    """Criticals outrank totals, and like ones cancel."""
+    return roll.critical * (roll.boon - roll.bane), roll.total
+
+
+@step
+def oppose(play: Play, mine: Trial, theirs: Trial, *, hidden: bool = False) -> Roll:
+    """How it goes for the first, who began it. If `hidden`, only the GM sees an NPC's roll and the outcome."""
+    trials, who, other = (mine, theirs), mine.who, theirs.who
+    assert who
+    assert other
+    rolls = play.each(trials, lambda each: _vie(play, each, unseen=hidden and not (each.who and each.who.pc)))
+
+    def wins() -> bool:
+        if _standing(rolls[0]) != _standing(rolls[1]):
+            return _standing(rolls[0]) > _standing(rolls[1])
+        return other.pc or not who.pc
+
+    loser = int(wins())
+    trial, behind = trials[loser], (who, other)[loser]
+    if not hidden and is_hopeful(play, behind):
+        aspects = not rolls[loser].critical
+        chance = second_chance(play, behind, trial.why, trial.ability, failed=True, aspects=aspects)
+        again = _vie(play, trial, repeat=1) if chance.reroll else rolls[loser]
+        rolls[loser] = again._replace(total=again.total + chance.bonus)
+
+    tied = _standing(rolls[0]) == _standing(rolls[1]) and who.pc == other.pc
+    result = rolls[0]._replace(success=wins(), bane=rolls[0].bane or tied).bare
+    known = not hidden or any(roll.critical and each.pc for roll, each in zip(rolls, (who, other), strict=True))
+    sentence = "{who} wins the tie, with a bane." if tied else "{who} wins."
+    play.tell(Told(who if result.success else other, sentence), None if known else ())
+    if known:
+        conclude(play, mine, result)
+        conclude(play, theirs, rolls[1]._replace(success=not result.success))
+    return result

@@ -1,0 +1,120 @@
+"""Hit points: losing them, and getting them back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rulewright.engine import Event, Modifiers, Play, Tally, tally, total
+from rulewright.games.malleus.charts import untemplated
+from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.economy import interrupt, turn_of
+
+PHYSICAL = "physical"
+
+
+class Harm(NamedTuple):
+    parts: Modifiers
+    types: tuple[str, ...] = (PHYSICAL,)
+    by_weapon: bool = False
+
+
+def withstood(who: Creature, harm: Harm) -> Modifiers:
+    """Fey Resilience comes after any boon or bane, and Immune, Resistant and Vulnerable last of all."""
+    parts, amount = harm.parts, max(0, total(harm.parts))
+    if harm.by_weapon and PHYSICAL in harm.types and "iron" not in harm.types and who.has("Fey Resilience"):
+        less = min(amount, who.constants.fey_resilience)
+        parts, amount = (*parts, ("Fey Resilience", -less)), amount - less
+    types = [each.casefold() for each in harm.types]
+    named = [name for name, subject in map(untemplated, who.tags) if subject and subject.casefold() in types]
+    if "Immune" in named:
+        return *parts, ("Immune", -amount)
+    if sign := ("Vulnerable" in named) - ("Resistant" in named):
+        return *parts, ("Vulnerable" if sign > 0 else "Resistant", sign * (amount // 2))
+    return parts
+
+
+class Hurt(Event):
+    kind = "damage"
+
+    who: Creature
+    harms: Sequence[tuple[str, Modifiers]]
+    outcome: str
+
+    def text(self) -> str:
+        return f"{self.who.name} {self.outcome}."
+
+    def tallies(self) -> Sequence[Tally]:
+        return [
+            tally(self.who, "Damage" if type == PHYSICAL else f"{type.capitalize()} damage", parts)
+            for type, parts in self.harms
+        ]
+
+
+def hurt(play: Play, who: Creature, *harms: Harm, direct: bool = False, spares: bool = False) -> None:
+    """Stamina goes first, unless it is `direct`. A blow that `spares` leaves 1 Health."""
+    taken = [(harm.types[0], withstood(who, harm)) for harm in harms]
+    amount = sum([max(0, total(parts)) for _, parts in taken])
+    health, was_bloodied = who.health, who.is_bloodied
+    from_stamina = 0 if direct else min(amount, who.stamina)
+    from_temporary = min(amount - from_stamina, who.temporary)
+    who.stamina -= from_stamina
+    who.temporary -= from_temporary
+    who.health = max(min(health, int(spares)), health - (amount - from_stamina - from_temporary))
+    falls, bloodied = health and not who.health, who.is_bloodied and not was_bloodied
+
+    if falls:
+        outcome = "is Down" if who.pc else "dies"
+    else:
+        outcome = "is Bloodied" if bloodied else "is hurt" if amount else "is unhurt"
+    play.tell(Hurt(who, taken, outcome))
+    if amount:
+        interrupt(play, who)
+    if falls:
+        fall_down(who, dies=not who.pc)
+    elif (combat := who.combat) and not who.is_down:
+        first_wound = who.health < health and "a wound" not in who.had
+        if first_wound:
+            who.had = tuple(sorted((*who.had, "a wound")))
+        if not combat.lethal and (bloodied or first_wound):
+            combat.expect("withdrawal", who)
+        elif first_wound or (bloodied and who.pc):
+            combat.expect("wound" if first_wound else "bloodied", who)
+
+
+def fall_down(who: Creature, *, dies: bool) -> None:
+    was_dead = who.dead
+    who.health, who.dead, who.task = 0, dies, None
+    who.slots = turn_of(who) if who.slots else ()
+    if not dies:
+        who.gain("Prone")
+    elif (combat := who.combat) and not who.pc and not was_dead:
+        if who.has("Dies Hard") and not who.reacted and not who.has("Surprised"):
+            combat.expect("last blow", who)
+        group = [each for each in combat.everyone if each.side == who.side and not each.pc]
+        thirds = max(1, len(group) // 3), max(1, 2 * len(group) // 3)
+        if sum(each.dead for each in group) in thirds and any(not each.is_down for each in group):
+            combat.expect("losses", who)
+
+
+def heal(play: Play, who: Creature, health: int, *, then_stamina: bool = False) -> None:
+    """Any Health gained ends Down and Near-Death."""
+    if who.dead or health <= 0:
+        return
+    was_down, gained = not who.health, max(0, min(health, who.full.health - who.health))
+    who.health += gained
+    if then_stamina:
+        who.stamina = max(who.stamina, min(who.full.stamina, who.stamina + health - gained))
+    who.near_death = 0
+    who.lose("Dying")
+    play.tell(Healed(who, health, was_down))
+
+
+class Healed(Event):
+    who: Creature
+    amount: int
+    was_down: bool
+
+    def text(self) -> str:
+        return f"{self.who.name} {'is no longer Down' if self.was_down else 'recovers'}."
+
+    def tallies(self) -> Sequence[Tally]:
+        return [tally(self.who, "Healing", (("Healing", self.amount),))]

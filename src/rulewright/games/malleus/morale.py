@@ -1,0 +1,198 @@
+"""Morale: each player character checks alone and spreads failure; monsters check as a group."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine import (
+    FAILURE,
+    SUCCESS,
+    Action,
+    Count,
+    Options,
+    Play,
+    Question,
+    Ref,
+    Verdict,
+    World,
+    YesOrNo,
+    by_name,
+)
+from rulewright.games.malleus import checks
+from rulewright.games.malleus.creature import MORALE, Creature, creature, everyone, friends
+from rulewright.games.malleus.pools import Wager, pool_modifiers
+from rulewright.games.malleus.position import is_sheltered
+
+BY_CHANCE = ""
+GIVING_WAY = {"flee": "Routed", "break off": "Broken", "yield": "Yielded", "parley": "Parleying"}
+
+
+def holds(play: Play, who: Creature, why: str = "morale", dc: int | None = None) -> bool:
+    """The check itself, with no consequence."""
+    if who.has("Fearless"):
+        play.say(who, "{who} knows no fear.")
+        return True
+    rules, modifiers = who.constants, pool_modifiers(play, who, "mettle", "", checks.MORALE)
+    spare = rules.back_row_dice * is_sheltered(who)
+    wager = Wager(why, rules.morale_dc if dc is None else dc, modifiers, spare_dice=spare)
+    return checks.pool_check(play, who, wager, [checks.own(who, "mettle")], checks.MORALE) is not FAILURE
+
+
+def falter(play: Play, who: Creature) -> None:
+    failures = max((number + 1 for number, tag in enumerate(MORALE) if tag in who.tags), default=0)
+    for tag in MORALE[: failures + 1]:
+        who.gain(tag)
+    play.say(who, "{who} is {}.", MORALE[min(failures, len(MORALE) - 1)])
+
+
+class WhoChecksNext(Question[str]):
+    why = "cascade"
+    routine = True
+
+    source: Creature
+    among: Sequence[Creature]
+    number: int
+
+    def about(self) -> str:
+        return f"{self.source.id} {self.number}"
+
+    def text(self) -> str:
+        return f"{self.source.name}’s nerve fails. Who {'else ' * bool(self.number)}must check morale?"
+
+    def options(self) -> Sequence[str]:
+        return [BY_CHANCE, *(each.id for each in self.among)]
+
+    def label(self, option: str) -> str:
+        return self.source.world.character(option).name if option else "Leave it to chance"
+
+
+def _shaken_by(play: Play, who: Creature, called: Sequence[str]) -> tuple[str, ...]:
+    """Two of those who have yet to check."""
+    among = [each for each in friends(who) if each.pc and each.id not in called] if who.pc else []
+    chosen = among
+    if len(among) > who.constants.morale_spreads_to:
+        chosen = []
+        for number in range(who.constants.morale_spreads_to):
+            id = play.ask(WhoChecksNext(None, who, tuple(among), number))
+            if id == BY_CHANCE:
+                id = among[play.roll(None, 1, len(among), why="who checks morale", repeat=number) - 1].id
+            chosen.append(creature(play.world, id))
+            among.remove(chosen[-1])
+    if chosen:
+        play.say(who, "Fear spreads from {who} to {}.", " and ".join(each.name for each in chosen))
+    return tuple(each.id for each in chosen)
+
+
+def check_morale(
+    play: Play,
+    who: Creature,
+    why: str = "morale",
+    dc: int | None = None,
+    waiting: tuple[str, ...] = (),
+    called: tuple[str, ...] = (),
+) -> bool:
+    """Check, and queue the next of the cascade. `called` have checked or are `waiting` to."""
+    if not (passed := who.is_down or holds(play, who, why, dc)):
+        falter(play, who)
+        waiting += _shaken_by(play, who, called)
+    if waiting:
+        play.then(Cascade(waiting[0], waiting[1:], tuple(sorted({*called, *waiting, who.id})), dc))
+    return passed
+
+
+class Cascade(Action, tag="cascade"):
+    who: Ref
+    waiting: tuple[str, ...] = ()
+    called: tuple[str, ...] = ()
+    dc: int | None = None
+
+    def label(self, world: World) -> str:
+        return f"{world.character(self.who).name} checks morale"
+
+    def rule(self, play: Play) -> Verdict:
+        who = creature(play.world, self.who)
+        return SUCCESS if check_morale(play, who, "morale", self.dc, self.waiting, self.called) else FAILURE
+
+
+class HowTheyGiveWay(Question[str]):
+    why = "give way"
+    may_stand = True
+
+    side: str
+
+    def about(self) -> str:
+        return self.side
+
+    def text(self) -> str:
+        return f"The morale of {self.side} fails. What do they do?"
+
+    def options(self) -> Sequence[str]:
+        return list(GIVING_WAY)
+
+    def label(self, option: str) -> str:
+        return option.capitalize()
+
+
+def check_group(play: Play, group: Sequence[Creature], dc: int | None = None) -> bool:
+    """One check, on the best Mettle pool among those who can feel fear."""
+    if not (afraid := [each for each in group if not each.is_down and not each.has("Fearless")]):
+        return True
+    leader = max(afraid, key=lambda each: each.mettle)
+    if holds(play, leader, "morale" if len(afraid) == 1 else "the group’s morale", dc):
+        return True
+    way = play.ask(HowTheyGiveWay(None, leader.side))
+    play.say(None, "{} will {}.", ", ".join(each.name for each in afraid), way)
+    for each in afraid:
+        tag = GIVING_WAY[way]
+        for gained in MORALE[: MORALE.index(tag) + 1] if tag in MORALE else [tag]:
+            each.gain(gained)
+    return False
+
+
+def check_many(play: Play, cast: Sequence[Creature], dc: int | None = None) -> bool:
+    """Whether the first check passes. The rest of the players' follow, as actions of their own."""
+    npcs = [each for each in cast if not each.pc]
+    sides = dict.fromkeys(each.side for each in npcs)
+    passed = [check_group(play, [each for each in npcs if each.side == side], dc) for side in sides]
+    if ids := tuple(each.id for each in cast if each.pc):
+        return check_morale(play, creature(play.world, ids[0]), "morale", dc, ids[1:], ids)
+    return all(passed)
+
+
+class CallsForMorale(YesOrNo):
+    why = "morale trigger"
+    labels = "Call for a morale check", "Waive it"
+
+    cause: str
+    usually: bool
+
+    def text(self) -> str:
+        return self.cause
+
+    def usual(self) -> bool:
+        return self.usually
+
+
+class MayCallForMorale(CallsForMorale):
+    why = "routine morale trigger"
+    routine = True
+
+
+class CallMorale(Action, tag="call-morale"):
+    group, has_form, for_gm = "Checks", True, True
+
+    who: tuple[Ref, ...]
+    dc: Annotated[Count, Meta(title="DC")] = 5
+
+    def label(self, world: World) -> str:
+        return "Call for a morale check"
+
+    def options(self, world: World) -> Options:
+        return {"who": by_name(each for each in everyone(world) if not each.is_down)}
+
+    def impossible(self, world: World) -> str | None:
+        return None if self.who else "Choose who checks."
+
+    def rule(self, play: Play) -> Verdict:
+        return SUCCESS if check_many(play, [creature(play.world, id) for id in self.who], self.dc) else FAILURE

@@ -1,0 +1,222 @@
+"""Getting from one square to another, on a map or along a line, and the attacks that it provokes."""
+
+from collections.abc import Iterator, Sequence
+
+from rulewright.engine import Play, Question, Square, step
+from rulewright.engine.grid import DIRECTIONS, Route, apart, distance, heading, put, shifted, spot
+from rulewright.games.malleus.blows import strike
+from rulewright.games.malleus.charts import Weapon
+from rulewright.games.malleus.checks import check
+from rulewright.games.malleus.contests import oppose
+from rulewright.games.malleus.creature import Creature, foes, scene_tags
+from rulewright.games.malleus.deeds import must_withdraw
+from rulewright.games.malleus.economy import cannot_pay, pay
+from rulewright.games.malleus.morale import check_morale
+from rulewright.games.malleus.position import is_sheltered
+from rulewright.games.malleus.rolls import trial_of
+
+Path = Sequence[Square]
+
+LET_PASS, BY_SPEED = "Let them pass", "speed"
+LINE_END = 9999
+
+
+def pace(who: Creature, squares: int) -> int:
+    """Difficult terrain halves movement. A map's own difficult squares cost 2 instead."""
+    difficult = "Difficult Terrain" in (*who.tags, *scene_tags(who.world))
+    return max(0, squares // 2 if difficult else squares)
+
+
+def run_of(who: Creature) -> int:
+    return 2 * who.move + who.constants.sprint * who.has("Natural Sprinter")
+
+
+def provoking(who: Creature, path: Path) -> Iterator[list[Creature]]:
+    """For each step, the owners of the zones entered, if it starts in any enemy's zone."""
+    watching = [each for each in foes(who) if each.at] if who.at and who.combat else []
+    was = spot(who)
+    for square in path:
+        engaged = any(apart(spot(each), was) <= 1 for each in watching)
+        yield [each for each in watching if engaged and apart(spot(each), square) <= 1]
+        was = square
+
+
+def provoked(who: Creature, path: Path) -> list[Creature]:
+    threats = dict.fromkeys(each for owners in provoking(who, path) for each in owners)
+    return [each for each in threats if not cannot_pay(each, "reaction")]
+
+
+def routes(who: Creature, squares: int) -> dict[Square, Route]:
+    """To each square in reach on the map, by a way that provokes nobody if there is one."""
+    if not ((ground := who.world.map) and who.at):
+        return {}
+    allowance = pace(who, squares)
+    found = ground.routes(who, allowance)
+    threats = [each.at for each in foes(who) if each.at] if who.combat else []
+    zones = {shifted(at, way) for at in threats for way in DIRECTIONS}
+    if zones.isdisjoint(found):
+        return found
+    clear = ground.routes(who, allowance, avoid=zones)
+    entries: dict[Square, Route] = {}
+    starts = clear if who.at in zones else {who.at: Route(0, ())} | clear
+    for square, route in starts.items():
+        for to, cost in ground.steps_from(square):
+            best = entries[to].cost if to in entries else allowance + 1
+            if to in zones and to in found and route.cost + cost < best:
+                entries[to] = Route(route.cost + cost, (*route.squares, to))
+    return found | clear | entries
+
+
+def _along(who: Creature, direction: int, squares: int) -> Path:
+    ahead = (who.line + direction * number for number in range(1, squares + 1))
+    return [(x, 0) for x in ahead if abs(x) <= LINE_END]
+
+
+def towards(who: Creature, target: Creature, squares: int, reach: int = 1) -> Path:
+    """As near as so many squares allow, stopping once in reach."""
+    if distance(who, target) <= reach:
+        return ()
+    if not ((ground := who.world.map) and who.at and target.at):
+        gap = target.line - who.line
+        return () if who.at else _along(who, 1 if gap > 0 else -1, min(pace(who, squares), abs(gap) - reach))
+    ways, goal = routes(who, squares), target.at
+    if near := [way for to, way in ways.items() if apart(to, goal) <= reach and ground.in_sight(to, goal)]:
+        return min(near, key=lambda way: (len(provoked(who, way.squares)), way.cost)).squares
+    costs, ways = ground.costs_to([goal]), {who.at: Route(0, ())} | ways
+    return ways[min(ways, key=lambda to: (costs.get(to, LINE_END), ways[to].cost))].squares
+
+
+def gap_at(who: Creature, square: Square) -> int:
+    """To the nearest foe."""
+    return min((apart(spot(each), square) for each in foes(who)), default=LINE_END)
+
+
+def away(who: Creature, squares: int) -> Path:
+    """As far from the nearest foe as so many squares allow."""
+    if who.at:
+        ways = {who.at: Route(0, ())} | routes(who, squares)
+        return ways[max(ways, key=lambda to: (gap_at(who, to), -ways[to].cost))].squares
+    paths = [_along(who, direction, pace(who, squares)) for direction in ((-1, 1) if who.pc else (1, -1))]
+    return max(paths, key=lambda path: gap_at(who, path[-1]) if path else 0)
+
+
+def onward(who: Creature, direction: Square, squares: int) -> Path:
+    """Straight ahead, until something is in the way."""
+    if not ((ground := who.world.map) and who.at):
+        return _along(who, direction[0] or 1, squares)
+    path: list[Square] = []
+    for square in (shifted(who.at, direction, number) for number in range(1, squares + 1)):
+        if ground.terrain(square).cost is None:
+            break
+        path.append(square)
+    return path
+
+
+def is_at_the_edge(who: Creature) -> bool:
+    if not ((ground := who.world.map) and who.at):
+        return False
+    return not all(ground.holds(shifted(who.at, way)) for way in DIRECTIONS)
+
+
+def melee_weapons(who: Creature) -> dict[str, Weapon]:
+    """What they can strike with at once: the weapon in hand, fists and feet."""
+    ready = {
+        name: each
+        for name, each in who.arms().items()
+        if not each.range and (each is who.wielded or "unarmed" in each.tags)
+    }
+    return {name: each for name, each in ready.items() if "reach" in each.tags} if is_sheltered(who) else ready
+
+
+class TakesOpportunity(Question[str]):
+    why = "opportunity"
+    may_stand = True
+
+    who: Creature
+    mover: Creature
+
+    def text(self) -> str:
+        return f"{self.mover.name} moves past {self.who.name}. Spend the reaction on an attack?"
+
+    def options(self) -> Sequence[str]:
+        return [*melee_weapons(self.who), LET_PASS]
+
+
+class WhoReactsFirst(Question[str]):
+    why = "reaction order"
+    routine = True
+
+    rivals: Sequence[Creature]
+
+    def about(self) -> str:
+        return " ".join(each.id for each in self.rivals)
+
+    def text(self) -> str:
+        return f"{' and '.join(each.name for each in self.rivals)} can all react. Who goes first?"
+
+    def options(self) -> Sequence[str]:
+        return [*(each.id for each in self.rivals), BY_SPEED]
+
+    def label(self, option: str) -> str:
+        return next((each.name for each in self.rivals if each.id == option), "Roll opposed Speed")
+
+
+def _in_order(play: Play, rivals: list[Creature]) -> Iterator[Creature]:
+    while len(rivals) > 1:
+        chosen = play.ask(WhoReactsFirst(None, tuple(rivals)))
+        first = next((each for each in rivals if each.id == chosen), rivals[0])
+        for other in rivals[1:] if chosen == BY_SPEED else ():
+            why = f"Speed, to react first of {len(rivals)}"
+            mine = trial_of(play, first, "Speed", 0, why=why, against=other)
+            theirs = trial_of(play, other, "Speed", 0, why=why, against=first)
+            first = first if oppose(play, mine, theirs).success else other
+        rivals.remove(first)
+        yield first
+    yield from rivals
+
+
+@step
+def opportunity(play: Play, who: Creature, mover: Creature) -> None:
+    if (weapon := play.ask(TakesOpportunity(who, mover))) != LET_PASS:
+        pay(play, who, "reaction")
+        play.say(who, "{who} takes an attack of opportunity on {}.", mover)
+        strike(play, who, mover, who.arms()[weapon])
+
+
+def slowed(play: Play, who: Creature, squares: int) -> int:
+    """How far this move can go."""
+    if not who.has("Slowed"):
+        return squares
+    trial = trial_of(play, who, "Agility", who.constants.slowed_dc, why="Agility against being Slowed")
+    return squares if check(play, trial).success else max(0, squares - who.constants.slowed_by)
+
+
+def dares_pursue(play: Play, who: Creature, target: Creature) -> bool:
+    retreats = target.side != who.side and (target.has("Fleeing") or must_withdraw(target))
+    return not (retreats and who.has("Checked")) or check_morale(play, who, "morale, to pursue")
+
+
+def travel(play: Play, who: Creature, path: Path, squares: int, *, provokes: bool = True) -> None:
+    """Follow a path until the movement runs out, or the mover falls. Each foe is offered one attack."""
+    ground, left, gap = who.world.map if who.at else None, pace(who, squares), gap_at(who, spot(who))
+    offered: list[Creature] = []
+    moved = 0
+    for number, (square, owners) in enumerate(list(zip(path, provoking(who, path), strict=True))):
+        if who.is_down or (left := left - ((ground.terrain(square).cost or 1) if ground else 1)) < 0:
+            break
+        if not ground or ground.is_free(square):
+            who.facing = heading(spot(who), square) if ground else who.facing
+            put(who, square)
+            moved = number + 1
+        rivals = [each for each in owners if provokes and each not in offered and not cannot_pay(each, "reaction")]
+        offered += rivals
+        for each in _in_order(play, rivals):
+            if not who.is_down:
+                opportunity(play, each, who)
+    if moved:
+        play.say(who, "{who} moves {} {}.", moved, "square" if moved == 1 else "squares")
+    if must_withdraw(who) and who.combat and not who.is_down and moved and gap_at(who, spot(who)) > gap:
+        who.withdrew = True
+        if is_at_the_edge(who) or all(distance(who, each) > each.move + 1 for each in foes(who)):
+            who.gain("Withdrawn")
+            play.say(who, "{who} withdraws from the fight.")

@@ -11,6 +11,8 @@ import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from rulewright.dice.symbols import MEANINGS
+from rulewright.files.grids import has_xlsx
 from rulewright.table.store import text
 from rulewright.table.transaction import digest
 
@@ -54,7 +56,8 @@ _jinja.filters |= {
     "real": lambda chance: float(Fraction(chance)),
 }
 _jinja.tests["noticeable"] = lambda mean: abs(Fraction(mean)) >= Fraction(1, 20)
-_jinja.globals |= {"static": static}
+_jinja.globals |= {"static": static, "has_xlsx": cache(has_xlsx)}
+_jinja.globals |= {"static": static, "dice_symbols": MEANINGS}
 
 
 class Rendered(NamedTuple):

@@ -36,7 +36,11 @@ def usable(who: Creature) -> list[str]:
     """The learned abilities, then the untrained ones. Passive ones are never rolled."""
     book = who.book
     untrained = [name for name, each in book.every.items() if each.untrained is not None]
-    return [name for name in dict.fromkeys([*dict(who.abilities), *untrained]) if not book.ability(name).is_passive]
+    return [
+        name
+        for name in dict.fromkeys([*dict(who.abilities), *untrained])
+        if not book.ability(name).is_passive
+    ]
 
 
 def is_plain(who: Creature, name: str) -> bool:

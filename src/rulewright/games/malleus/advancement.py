@@ -67,7 +67,11 @@ def set_rank(play: Play, who: Creature, ability: str, rank: int) -> None:
 
 
 def _named(who: Creature, ability: str, subject: str) -> str:
-    return templated(ability, subject) if "Templated" in who.book.kinds(ability) and "[" not in ability else ability
+    return (
+        templated(ability, subject)
+        if "Templated" in who.book.kinds(ability) and "[" not in ability
+        else ability
+    )
 
 
 class LevelUp(Decree, tag="level-up"):
@@ -77,7 +81,9 @@ class LevelUp(Decree, tag="level-up"):
 
     stamina: Count = 0
     health: Count = 0
-    gains: Annotated[Tags, Meta(title="New abilities, by tag", description="Such as Martial, Axe or Any.")] = ()
+    gains: Annotated[
+        Tags, Meta(title="New abilities, by tag", description="Such as Martial, Axe or Any.")
+    ] = ()
     promotions: Annotated[Tags, Meta(description="Such as Martial <= 3, or Lore or General <= 4.")] = ()
 
     def label(self, world: World) -> str:
@@ -183,7 +189,10 @@ class Grant(Decree, tag="grant"):
         return "Grant an ability"
 
     def options(self, world: World) -> Options:
-        return {**super().options(world), "ability": [Option(name, name) for name in sorted(world.content.every)]}
+        return {
+            **super().options(world),
+            "ability": [Option(name, name) for name in sorted(world.content.every)],
+        }
 
     def befall(self, play: Play, who: Creature) -> None:
         set_rank(play, who, _named(who, self.ability, self.subject), self.rank)

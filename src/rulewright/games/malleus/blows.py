@@ -6,7 +6,7 @@ from rulewright.engine import Modifiers, Play, Question, Verdict, negated, step,
 from rulewright.engine.grid import distance, face
 from rulewright.games.malleus import effects
 from rulewright.games.malleus.abilities import cannot_use, use
-from rulewright.games.malleus.amounts import rolled
+from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.charts import Weapon, untemplated
 from rulewright.games.malleus.checks import check
 from rulewright.games.malleus.creature import Creature
@@ -144,12 +144,14 @@ def damage_bonus(who: Creature, weapon: Weapon) -> Modifiers:
 
 
 def damage_dice(who: Creature, weapon: Weapon) -> str:
-    is_rolled = weapon.rolled and (who.world.switches["damage"] == "rolled" or not weapon.damage)
+    is_rolled = weapon.rolled != NONE and (who.world.switches["damage"] == "rolled" or not weapon.damage)
     return weapon.rolled if is_rolled else str(weapon.damage)
 
 
 @step
-def _wound(play: Play, who: Creature, target: Creature, weapon: Weapon, *, doubled: bool, halved: bool) -> None:
+def _wound(
+    play: Play, who: Creature, target: Creature, weapon: Weapon, *, doubled: bool, halved: bool
+) -> None:
     def twisted(parts: Modifiers) -> Modifiers:
         amount = total(parts)
         if amount < 0:
@@ -160,7 +162,7 @@ def _wound(play: Play, who: Creature, target: Creature, weapon: Weapon, *, doubl
     harms = [Harm(twisted((base, *damage_bonus(who, weapon))), (PHYSICAL, *weapon.tags), by_weapon=True)]
     used = "unarmed" if "unarmed" in weapon.tags else "weapons"
     for condition in {each.name: each for each, _ in who.in_force()}.values():
-        if condition.adds and condition.adds_to == used:
+        if condition.adds != NONE and condition.adds_to == used:
             added = condition.name, rolled(play, who, condition.adds, condition.name, target)
             harms.append(Harm(twisted((added,)), (condition.adds_type,)))
     subdues = "non-lethal" in weapon.tags and (combat := who.combat) is not None and not combat.lethal

@@ -59,7 +59,9 @@ class CallCheck(Decree, tag="call-check"):
         return self.ability.lower() not in POOLS
 
     def options(self, world: World) -> Options:
-        every = [name for name, each in world.content.every.items() if not (is_a_feat(each) or each.is_passive)]
+        every = [
+            name for name, each in world.content.every.items() if not (is_a_feat(each) or each.is_passive)
+        ]
         subjects = [name for each in self.cast(world) for name, _ in each.abilities if "[" in name]
         names = dict.fromkeys([*PRIMARIES, *(pool.title() for pool in POOLS), *sorted([*every, *subjects])])
         hows = [Option(*each) for each in HOWS.items() if self.is_standard or each[0] != "gm"]
@@ -76,7 +78,9 @@ class CallCheck(Decree, tag="call-check"):
         verdicts = {each.id: FAILURE for each in cast}
         if not self.is_standard:
             for each in cast:
-                verdicts[each.id] = SUCCESS if saves(play, each, self.ability, self.dc, self.ability) else FAILURE
+                verdicts[each.id] = (
+                    SUCCESS if saves(play, each, self.ability, self.dc, self.ability) else FAILURE
+                )
         else:
             verdicts |= self.standard(play, cast)
         return verdicts[cast[0].id] if len(cast) == 1 else tuple(verdicts.items())
@@ -108,7 +112,9 @@ class Encumbrance(Decree, tag="encumbrance"):
 
     def rule(self, play: Play) -> Result:
         cast, why = self.cast(play.world), f"{self.ability} against encumbrance"
-        trials = [trial_of(play, each, self.ability, total(each.encumbrance_parts()), why=why) for each in cast]
+        trials = [
+            trial_of(play, each, self.ability, total(each.encumbrance_parts()), why=why) for each in cast
+        ]
         rolls = check_all(play, trials)
         for who, roll in zip(cast, rolls, strict=True):
             if not roll.success and self.failure == "exhausted":

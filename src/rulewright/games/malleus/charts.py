@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rulewright.engine import Count, Listed, Name, Rating, Value, Words
-from rulewright.games.malleus.amounts import Amount
+from rulewright.games.malleus.amounts import NONE, Amount
 
 Tag = Annotated[str, Meta(min_length=1, max_length=130)]
 Tags = Annotated[tuple[Tag, ...], Meta(max_length=200)]
@@ -35,7 +35,7 @@ def templated(name: str, subject: str) -> str:
 class Weapon(Listed):
     ability: Name = "Punch"
     damage: Annotated[Count, Meta(description="0 if it is always rolled.")] = 0
-    rolled: Amount = ""
+    rolled: Amount = NONE
     tags: Tags = ()
     range: Annotated[Count, Meta(title="Range in metres", description="0 for melee.")] = 0
     parry: Annotated[Words, Meta(title="Ability that parries with it")] = ""
@@ -94,10 +94,10 @@ class Condition(Listed):
     """It cannot be seen at a glance."""
     derived: bool = False
     """It follows from hit points, and is never written down."""
-    adds: Amount = ""
+    adds: Amount = NONE
     adds_type: Name = "physical"
     adds_to: Literal["weapons", "unarmed"] = "weapons"
-    cushions: Amount = ""
+    cushions: Amount = NONE
     """Taken off falling damage."""
     exhausts: Face = 0
     """Raises the highest face that exhausts a Magic die."""
@@ -108,11 +108,11 @@ class Effect(Value):
 
     on: Literal["target", "user"] = "target"
     plus_rank: bool = False
-    damage: Amount = ""
+    damage: Amount = NONE
     damage_type: Name = "physical"
     direct: bool = False
-    heals: Amount = ""
-    restores: Amount = ""
+    heals: Amount = NONE
+    restores: Amount = NONE
     """Health first, then Stamina."""
     pool: Words = ""
     dice: Rating = 0
@@ -123,6 +123,10 @@ class Effect(Value):
     save_dc: Count = 0
     scene: Words = ""
     """A tag for the scene."""
+
+    @property
+    def healing(self) -> str:
+        return self.restores if self.heals == NONE else self.heals
 
 
 Effects = Annotated[tuple[Effect, ...], Meta(max_length=20)]
@@ -173,6 +177,10 @@ class Ability(Listed):
     """The pool that regains rank + 1 dice on each critical success."""
 
     @property
+    def heals(self) -> bool:
+        return any(each.healing != NONE for each in self.effects)
+
+    @property
     def is_passive(self) -> bool:
         return self.dc == 0
 
@@ -206,7 +214,11 @@ class Package(Value):
 
     @property
     def names(self) -> list[str]:
-        return [*(f"{name} {rank}" for name, rank in self.abilities), *self.weapons, *filter(None, [self.shield])]
+        return [
+            *(f"{name} {rank}" for name, rank in self.abilities),
+            *self.weapons,
+            *filter(None, [self.shield]),
+        ]
 
 
 class Level(Value):

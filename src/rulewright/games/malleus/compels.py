@@ -28,7 +28,11 @@ from rulewright.games.malleus.deeds import Choosing
 from rulewright.games.malleus.using import checks_of, favour, purpose_of
 
 GROUP = "Aspects and tags"
-RESISTS, COMPELLED, VETOED = Verdict("resists", "good"), Verdict("compelled", "bad"), Verdict("vetoed", "even")
+RESISTS, COMPELLED, VETOED = (
+    Verdict("resists", "good"),
+    Verdict("compelled", "bad"),
+    Verdict("vetoed", "even"),
+)
 
 Suggestion = Annotated[Words, Meta(title="To do what")]
 Answer = tuple[str, str]
@@ -42,7 +46,8 @@ class HowToMeetIt(Question[Answer]):
     deed: str
 
     def text(self) -> str:
-        return f"{self.who.name} is compelled by “{self.aspect.name}” ({self.aspect.difficulty}). {self.deed}".strip()
+        aspect = f"“{self.aspect.name}” ({self.aspect.difficulty})"
+        return f"{self.who.name} is compelled by {aspect}. {self.deed}".strip()
 
     def options(self) -> Sequence[Answer]:
         rivals = [("rival", name) for name in compellable(self.who) if name != self.aspect.name]
@@ -158,7 +163,9 @@ class AddAspect(Action, tag="add-aspect"):
 
     owner: Annotated[Ref, Meta(title="For")]
     name: Name = "A new aspect"
-    kind: Annotated[AspectKind, Meta(description="An affliction is an insanity, curse or disease.")] = "personality"
+    kind: Annotated[AspectKind, Meta(description="An affliction is an insanity, curse or disease.")] = (
+        "personality"
+    )
     lifetime: Lifetime = "ephemeral"
 
     def label(self, world: World) -> str:
@@ -217,7 +224,10 @@ class Recast(Choosing, tag="recast-aspect"):
             "dormant": "Lies dormant",
             **{lifetime: f"Is {lifetime}" for lifetime in ("ephemeral", "chronic", "permanent")},
         }
-        return {"aspect": _aspects(self.who(world).aspects), "fate": [Option(*each) for each in fates.items()]}
+        return {
+            "aspect": _aspects(self.who(world).aspects),
+            "fate": [Option(*each) for each in fates.items()],
+        }
 
     def rule(self, play: Play) -> None:
         who = self.who(play.world)

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words
 from rulewright.engine.plain import advice
-from rulewright.games.malleus.amounts import Amount
+from rulewright.games.malleus.amounts import NONE, Amount
 from rulewright.games.malleus.charts import (
     FAMILIES,
     POOLS,
@@ -78,7 +78,7 @@ class Brush(Value):
 
     up_to: Annotated[int, Meta(ge=-9999, le=9999)]
     modifier: Rating = 0
-    health: Amount = ""
+    health: Amount = NONE
     temporary: Count = 0
     gives: Tags = ()
 

@@ -22,7 +22,9 @@ class Vied(Event):
         return f"{self.who.name} rolls {self.trial.why}{self.roll.twist}."
 
     def tallies(self) -> Sequence[Tally]:
-        return [tally(self.who, "Roll", (("2d12", self.pair.total), *self.trial.bonus, *self.trial.modifiers))]
+        return [
+            tally(self.who, "Roll", (("2d12", self.pair.total), *self.trial.bonus, *self.trial.modifiers))
+        ]
 
 
 def _vie(play: Play, trial: Trial, *, unseen: bool = False, repeat: int = 0) -> Roll:
@@ -40,7 +42,7 @@ def _standing(roll: Roll) -> tuple[int, int]:
 
 @step
 def oppose(play: Play, mine: Trial, theirs: Trial, *, hidden: bool = False) -> Roll:
-    """How it goes for the first, who began it. If `hidden`, only the GM sees an NPC's roll and the outcome."""
+    """How it goes for the first, who began it. If `hidden`, an NPC's roll and the outcome are secret."""
     trials, who, other = (mine, theirs), mine.who, theirs.who
     assert who
     assert other
@@ -61,7 +63,9 @@ def oppose(play: Play, mine: Trial, theirs: Trial, *, hidden: bool = False) -> R
 
     tied = _standing(rolls[0]) == _standing(rolls[1]) and who.pc == other.pc
     result = rolls[0]._replace(success=wins(), bane=rolls[0].bane or tied).bare
-    known = not hidden or any(roll.critical and each.pc for roll, each in zip(rolls, (who, other), strict=True))
+    known = not hidden or any(
+        roll.critical and each.pc for roll, each in zip(rolls, (who, other), strict=True)
+    )
     sentence = "{who} wins the tie, with a bane." if tied else "{who} wins."
     play.tell(Told(who if result.success else other, sentence), None if known else ())
     if known:

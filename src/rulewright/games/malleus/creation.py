@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.engine import Choice, Option, Picks, Plan, Play, Stage, World, picked
-from rulewright.games.malleus.amounts import rolled, span
+from rulewright.engine.expressions import possible
+from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.charts import PRIMARIES, Archetype, Package
 from rulewright.games.malleus.content import AspectKind, Book
 from rulewright.games.malleus.creature import Aspect, Creature
@@ -65,7 +66,10 @@ def build(world: World, picks: Picks) -> Plan:
     def listed(label: str, wordings: list[str]) -> Choice:
         return choice(f"{archetype.name}: {label}", label, [Option(*each) for each in enumerate(wordings)])
 
-    sets = [", ".join(f"{name} {rank}" for name, rank in zip(PRIMARIES, each, strict=True)) for each in archetype.primaries]
+    sets = [
+        ", ".join(f"{name} {rank}" for name, rank in zip(PRIMARIES, each, strict=True))
+        for each in archetype.primaries
+    ]
     primaries = listed("Primaries", sets)
     options = {
         label: listed(label, [" and ".join(each.names) or "Nothing" for each in packages])
@@ -74,21 +78,30 @@ def build(world: World, picks: Picks) -> Plan:
     packages = [archetype.choices[label][each.value] for label, each in options.items()]
 
     changes = [Option(by, f"{by:+}: {words}") for by, words in CHANGES.items()]
-    tried = {name: choice(name, f"{name} (2d12 against {book.constants.pivot})", changes, "menu", 1) for name in PRIMARIES}
+    tried = {
+        name: choice(name, f"{name} (2d12 against {book.constants.pivot})", changes, "menu", 1)
+        for name in PRIMARIES
+    }
     amounts = {
         name: choice(
             f"{archetype.name}: {name}",
             f"{name} ({amount})",
-            [Option(each, str(each)) for each in span(amount)],
+            [Option(each, str(each)) for each in possible(amount)],
             "menu",
-            (len(span(amount)) - 1) // 2,
+            (len(possible(amount)) - 1) // 2,
         )
         for name, amount in _amounts(book, archetype).items()
     }
 
-    inner: dict[str, AspectKind] = {name: k for k in ("personality", "philosophy") for name in book.aspects[k]}
-    bond = choice("relationship", "Relationship", [Option(n, n) for n in book.aspects["relationship"]], "menu")
-    nature = choice("nature", "Personality or philosophy", [Option(n, n, k.title()) for n, k in inner.items()], "menu")
+    inner: dict[str, AspectKind] = {
+        name: k for k in ("personality", "philosophy") for name in book.aspects[k]
+    }
+    bond = choice(
+        "relationship", "Relationship", [Option(n, n) for n in book.aspects["relationship"]], "menu"
+    )
+    nature = choice(
+        "nature", "Personality or philosophy", [Option(n, n, k.title()) for n, k in inner.items()], "menu"
+    )
 
     ranks = {
         name: rank + tried[name].value

@@ -20,7 +20,9 @@ def must_withdraw(who: Creature) -> bool:
 
 
 def overcomes_poison(play: Play, who: Creature) -> bool:
-    if not who.has("Poisoned") or saves(play, who, "Mettle", who.constants.mettle_dc, "Mettle against poison"):
+    if not who.has("Poisoned") or saves(
+        play, who, "Mettle", who.constants.mettle_dc, "Mettle against poison"
+    ):
         return True
     play.say(who, "{who} is too ill, and the action is wasted.")
     return False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulewright.engine import Play, YesOrNo, step
-from rulewright.games.malleus.amounts import rolled
+from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.charts import Ability, Effect, templated, untemplated
 from rulewright.games.malleus.creature import Creature, Ending, scene_tags, tag_scene
 from rulewright.games.malleus.damage import Harm, fall_down, heal, hurt
@@ -67,12 +67,13 @@ def apply(
     rank = user.rank(ability.name) or 0
     for number, effect in enumerate(effects):
         who, plus = user if effect.on == "user" else target, rank * effect.plus_rank
-        if effect.damage:
-            amount = rolled(play, user, effect.damage, f"the damage of {why}", who, number) + plus
+        part = f"{why}, part {number + 1}" if number else why
+        if effect.damage != NONE:
+            amount = rolled(play, user, effect.damage, f"the damage of {part}", who) + plus
             hurt(play, who, Harm(((why, amount),), (effect.damage_type,)), direct=effect.direct)
-        if healing := effect.heals or effect.restores:
-            amount = rolled(play, user, healing, f"the healing of {why}", who, number) + plus
-            heal(play, who, amount, then_stamina=not effect.heals)
+        if effect.healing != NONE:
+            amount = rolled(play, user, effect.healing, f"the healing of {part}", who) + plus
+            heal(play, who, amount, then_stamina=effect.heals == NONE)
         if effect.pool:
             who.add_dice(effect.pool, effect.dice + plus)
             play.say(who, "{who} {} {} dice.", "loses" if effect.dice < 0 else "regains", effect.pool.title())
@@ -82,7 +83,7 @@ def apply(
         if effect.gives:
             ranked = user.book.conditions[untemplated(effect.gives)[0]].ranked
             tag = templated(effect.gives, str(rank)) if ranked else effect.gives
-            afflict(play, who, tag, why, rounds=effect.rounds, save=effect.save, dc=effect.save_dc)
+            afflict(play, who, tag, part, rounds=effect.rounds, save=effect.save, dc=effect.save_dc)
         if effect.scene:
             tag_scene(play.world, (*scene_tags(play.world), effect.scene))
             play.say(user, "The scene is now tagged {}.", effect.scene)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rulewright.engine import Action, Count, Name, Option, Options, Play, Words, World
-from rulewright.games.malleus.amounts import Amount, rolled
+from rulewright.engine import Action, Count, Name, Option, Options, Play, World
+from rulewright.games.malleus.amounts import NONE, Amount, rolled
 from rulewright.games.malleus.charts import POOLS, Dice, Tags, templated
 from rulewright.games.malleus.checks import saves
 from rulewright.games.malleus.creature import Creature, Store, scene_tags, tag_scene
@@ -69,8 +69,12 @@ class Fall(Decree, tag="fall"):
             play.say(who, "{who} dies.")
             return
         row = table[tier]
-        amount = who.health + who.temporary if row.down else (who.full.stamina + who.full.health) * row.thirds // 3
-        cushions = {each.name: each.cushions for each, _ in who.in_force() if each.cushions and amount}
+        amount = (
+            who.health + who.temporary if row.down else (who.full.stamina + who.full.health) * row.thirds // 3
+        )
+        cushions = {
+            each.name: each.cushions for each, _ in who.in_force() if each.cushions != NONE and amount
+        }
         less = [(name, -rolled(play, who, dice, name)) for name, dice in cushions.items()]
         hurt(play, who, Harm((("The fall", amount), *less), ("falling",)), direct=True)
 
@@ -104,7 +108,9 @@ class Afflict(Decree, tag="afflict"):
 
     def barred(self, world: World) -> str | None:
         found = world.content.conditions.get(self.condition)
-        return "Give the type or tag." if (not found or found.templated) and not self.subject.strip() else None
+        return (
+            "Give the type or tag." if (not found or found.templated) and not self.subject.strip() else None
+        )
 
     def befall(self, play: Play, who: Creature) -> None:
         known = {name.casefold(): name for name in who.book.conditions}
@@ -144,7 +150,9 @@ class SetScene(Action, tag="set-scene"):
     @classmethod
     def as_it_is(cls, world: World) -> "SetScene":
         tags = scene_tags(world)
-        return cls(tuple(t for t in tags if t in SURROUNDINGS), tuple(t for t in tags if t not in SURROUNDINGS))
+        return cls(
+            tuple(t for t in tags if t in SURROUNDINGS), tuple(t for t in tags if t not in SURROUNDINGS)
+        )
 
     def label(self, world: World) -> str:
         return "Tag the scene"
@@ -175,9 +183,17 @@ class Equip(Decree, tag="equip"):
     def befall(self, play: Play, who: Creature) -> None:
         book, name, gives = who.book, self.item, self.way == "give"
         if name in book.armour:
-            who.armour = book.armour[name] if gives else None if who.armour and who.armour.name == name else who.armour
+            who.armour = (
+                book.armour[name] if gives else None if who.armour and who.armour.name == name else who.armour
+            )
         elif name in book.shields:
-            who.shield = book.shields[name] if gives else None if who.shield and who.shield.name == name else who.shield
+            who.shield = (
+                book.shields[name]
+                if gives
+                else None
+                if who.shield and who.shield.name == name
+                else who.shield
+            )
         elif name in book.weapons:
             others = [each for each in who.weapons if each.name != name]
             who.weapons = (*others[:19], book.weapons[name]) if gives else tuple(others)

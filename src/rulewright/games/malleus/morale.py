@@ -195,4 +195,6 @@ class CallMorale(Action, tag="call-morale"):
         return None if self.who else "Choose who checks."
 
     def rule(self, play: Play) -> Verdict:
-        return SUCCESS if check_many(play, [creature(play.world, id) for id in self.who], self.dc) else FAILURE
+        return (
+            SUCCESS if check_many(play, [creature(play.world, id) for id in self.who], self.dc) else FAILURE
+        )

@@ -2,9 +2,21 @@
 
 from collections.abc import Sequence
 
-from rulewright.engine import FAILURE, SUCCESS, TIE, Event, Options, Play, Ref, Tally, Verdict, World, by_name, tally
+from rulewright.engine import (
+    FAILURE,
+    SUCCESS,
+    Event,
+    Options,
+    Play,
+    Ref,
+    Tally,
+    Verdict,
+    World,
+    by_name,
+    tally,
+)
 from rulewright.engine.grid import distance
-from rulewright.games.malleus.amounts import rolled
+from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.aspects import new_aspect
 from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.creature import Creature, Ending, company, creature
@@ -36,7 +48,8 @@ def face_death(play: Play, who: Creature) -> Verdict:
     dice, table = play.roll(who, 2, SIDES, why="Near-Death"), who.book.near_death
     row = next((each for each in table if dice + who.near_death <= each.up_to), table[-1])
     change = "improves" if row.modifier > 0 else "worsens" if row.modifier else "lingers"
-    outcome = f"is now {' and '.join(row.gives)}" if row.gives else "rallies" if row.health else change
+    heals = row.health != NONE
+    outcome = f"is now {' and '.join(row.gives)}" if row.gives else "rallies" if heals else change
     play.tell(Brushed(who, dice, who.near_death, outcome))
     who.near_death = max(-99, min(99, who.near_death + row.modifier))
     heal(play, who, rolled(play, who, row.health, "Health regained"))
@@ -45,7 +58,7 @@ def face_death(play: Play, who: Creature) -> Verdict:
         who.gain(tag)
     if DYING in row.gives:
         who.endings += (Ending(name=DYING, rounds=2),)
-    return RECOVERS if row.health else SINKS if DYING in row.gives else LINGERS
+    return RECOVERS if heals else SINKS if DYING in row.gives else LINGERS
 
 
 def last_breath(play: Play, who: Creature) -> Verdict:

@@ -39,7 +39,9 @@ def _in_a_fight(who: Creature, target: Creature) -> Iterator[Action]:
     me, foe = who.id, target.id
     is_all = not who.pc and not who.has("Frenzied") and not using.feats(who)[1:]
     for name in who.arms():
-        yield tasks.Reload(me, name) if name in who.unready else attacks.Attack(me, foe, name, ends_turn=is_all)
+        yield (
+            tasks.Reload(me, name) if name in who.unready else attacks.Attack(me, foe, name, ends_turn=is_all)
+        )
     if melee := next(iter(melee_weapons(who)), None):
         if distance(who, target) > who.move:
             yield attacks.Charge(me, foe, melee)
@@ -95,7 +97,9 @@ def _choices(who: Creature) -> Iterator[Action]:
     yield fitted(attacks.Habits(me, who.defence, who.rerolls), world)
     yield fitted(using.Invoke(me, ""), world)
     yield from (compels.CompelSelf(me, name) for name in list(compellable(who))[:1])
-    if who.pc and (other := next((each for each in everyone(world) if each is not who and _open(each)), None)):
+    if who.pc and (
+        other := next((each for each in everyone(world) if each is not who and _open(each)), None)
+    ):
         yield fitted(compels.Compel(me, other.id, ""), world)
     yield from advances(who)
     yield from (hazards.Relieve(me, tag) for tag in who.outline().tags if tag in who.tags)
@@ -118,7 +122,9 @@ def table_offers(world: World) -> list[Action]:
     return [
         *fighting,
         calls.CallCheck(party),
-        CallMorale(tuple(id for id in party if id in ready)[:1] or ready[:1], world.content.constants.morale_dc),
+        CallMorale(
+            tuple(id for id in party if id in ready)[:1] or ready[:1], world.content.constants.morale_dc
+        ),
         calls.Encumbrance(party),
         *[fitted(compels.GMCompel(each.id, ""), world) for each in living if _open(each)][:1],
         compels.AddAspect(party[0]),

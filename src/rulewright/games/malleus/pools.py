@@ -175,7 +175,9 @@ class Aid(Question[tuple[str, int]]):
 
     def text(self) -> str:
         faces, verdict = ", ".join(map(str, self.faces)), self.wager.verdict(self.rolled).name
-        return f"{self.who.name} has rolled {faces} for {self.wager.why}: {self.rolled} in all, for {verdict}."
+        return (
+            f"{self.who.name} has rolled {faces} for {self.wager.why}: {self.rolled} in all, for {verdict}."
+        )
 
     def options(self) -> Sequence[tuple[str, int]]:
         faces, overcharged = dict.fromkeys(self.faces), self.wager.verdict(self.rolled) is OVERCHARGE
@@ -189,7 +191,8 @@ class Aid(Question[tuple[str, int]]):
         aid, face = option
         if aid == GROUND:
             left = self.rolled - face
-            return f"Ground the {face}\nThat leaves {left}, for {self.wager.verdict(left).name}. The die is lost."
+            verdict = self.wager.verdict(left).name
+            return f"Ground the {face}\nThat leaves {left}, for {verdict}. The die is lost."
         return f"Reroll the {face} with the wand" if aid == WAND else "Let it stand"
 
     def usual(self) -> tuple[str, int]:
@@ -216,7 +219,9 @@ class Pooled(Event):
 
     def tallies(self) -> Sequence[Tally]:
         wager = self.wager
-        over = [] if wager.overcharge is None else [tally(self.who, "Overcharge", (("At", wager.overcharge),))]
+        over = (
+            [] if wager.overcharge is None else [tally(self.who, "Overcharge", (("At", wager.overcharge),))]
+        )
         return (
             tally(self.who, "Roll", (("Dice", self.cast.total),)),
             tally(self.who, "Target", (("DC", wager.dc), *negated(wager.modifiers))),
@@ -250,7 +255,9 @@ def _aided(play: Play, who: Creature, wager: Wager, share: Share, rest: int, rep
 
 
 @step
-def roll_pool(play: Play, who: Creature | None, wager: Wager, shares: Sequence[Share], repeat: int = 0) -> Cast:
+def roll_pool(
+    play: Play, who: Creature | None, wager: Wager, shares: Sequence[Share], repeat: int = 0
+) -> Cast:
     """The dice alone: nothing is changed. With no dice at all, it fails unrolled."""
     if not any(share.dice for share in shares):
         play.say(who, "{who} has no dice left, and fails {}.", wager.why)

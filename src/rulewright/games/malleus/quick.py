@@ -13,6 +13,8 @@ from rulewright.games.malleus.rolls import Roll, Trial, kept, roll_standard
 
 T = TypeVar("T")
 
+MOST_DICE = 50
+
 DC = Annotated[int, Meta(description="The difficulty.")]
 Modifier = Annotated[int, Meta(description="Taken off the DC: a positive one helps.")]
 
@@ -75,11 +77,13 @@ class QuickPool(QuickCheck):
     exhaust: Annotated[int, Meta(description="The highest face that exhausts a die.", ge=0, le=6)] = (
         BOOK.constants.exhaust
     )
-    count: Annotated[Annotated[int, Meta(ge=0, le=50)] | None, Meta(description="How many dice.")] = None
+    count: Annotated[int | None, Meta(description="How many dice. 0 is an empty pool.")] = None
 
     def __post_init__(self) -> None:
         if self.count is None:
             raise ValueError("Say how many dice with --count, or give their faces with --dice")
+        if not 0 <= self.count <= MOST_DICE:
+            raise ValueError(f"A pool has from 0 to {MOST_DICE} dice, not {self.count}")
 
     @property
     def wager(self) -> Wager:

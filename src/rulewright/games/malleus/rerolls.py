@@ -52,7 +52,9 @@ class SecondChance(Question[Way]):
     def label(self, option: Way) -> str:
         kind, name, owner = option
         if kind == "ability" and owner != self.who.id:
-            return f"Call on {self.who.world.character(owner).name}’s {name}\nA reroll, if their check succeeds."
+            return (
+                f"Call on {self.who.world.character(owner).name}’s {name}\nA reroll, if their check succeeds."
+            )
         return {
             "stand": "Let it stand",
             "free": "Take the free reroll",

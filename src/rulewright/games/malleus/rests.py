@@ -36,7 +36,9 @@ class WhichPool(Question[str]):
         return f"{pool_title(option)}\n{pool.dice} of {pool.size}; regains {pool.refresh}."
 
     def usual(self) -> str:
-        return max(depleted(self.who).values(), key=lambda each: min(each.refresh, each.size - each.dice)).name
+        return max(
+            depleted(self.who).values(), key=lambda each: min(each.refresh, each.size - each.dice)
+        ).name
 
 
 def _refresh_one(play: Play, cast: Sequence[Creature], number: int = 0) -> None:

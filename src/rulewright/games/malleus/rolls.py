@@ -6,8 +6,19 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from rulewright.engine import FAILURE, SUCCESS, Event, Modifiers, Play, Reading, Tally, Verdict, negated, tally, total
-
+from rulewright.engine import (
+    FAILURE,
+    SUCCESS,
+    Event,
+    Modifiers,
+    Play,
+    Reading,
+    Tally,
+    Verdict,
+    negated,
+    tally,
+    total,
+)
 from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.modifiers import Kinds, kinds_of, modifiers_for, spend_favours
 

@@ -48,8 +48,19 @@ DUEL = Scene(
 FORD = Scene(
     "Raiders at the ford",
     [
-        ("Dourli", {"at": (1, 3), "line": -8, "row": "front", "gains": ["Martial"], "promotions": ["Martial ≤ 3"]}),
-        ("Roslyn", {"at": (1, 4), "line": -8, "weapons": ["Heavy crossbow", "Broad sword"], "unready": ["Heavy crossbow"]}),
+        (
+            "Dourli",
+            {"at": (1, 3), "line": -8, "row": "front", "gains": ["Martial"], "promotions": ["Martial ≤ 3"]},
+        ),
+        (
+            "Roslyn",
+            {
+                "at": (1, 4),
+                "line": -8,
+                "weapons": ["Heavy crossbow", "Broad sword"],
+                "unready": ["Heavy crossbow"],
+            },
+        ),
         ("Mophissius", {"at": (0, 3), "line": -8, "row": "back", "abilities": {"Ignis": 2, "Aegis": 1}}),
         ("Goblin", {"name": "Goblin archer", "weapons": ["Short bow", "Dagger"], "at": (10, 1), "line": 1}),
         ("Orc Raider", {"at": (9, 4)}),
@@ -70,7 +81,22 @@ FORD = Scene(
 CRYPT = Scene(
     "The strigoi’s crypt",
     [
-        ("Dourli", {"at": (3, 3), "tags": ["Deaf", "Prone", "dwarf"], "task": {"name": "raising the portcullis", "standard": 2, "move": 2, "minor": 2, "ability": "Strength", "collective": True, "interruptible": True}}),
+        (
+            "Dourli",
+            {
+                "at": (3, 3),
+                "tags": ["Deaf", "Prone", "dwarf"],
+                "task": {
+                    "name": "raising the portcullis",
+                    "standard": 2,
+                    "move": 2,
+                    "minor": 2,
+                    "ability": "Strength",
+                    "collective": True,
+                    "interruptible": True,
+                },
+            },
+        ),
         ("Roslyn", {"at": (3, 4), "tags": ["Dazed", "Poisoned", "halfling"]}),
         ("Mophissius", {"at": (2, 4), "stamina": 0, "health": 0, "tags": ["Dying", "Prone"]}),
         ("Strigoi", {"tags": ["Fast", "Fearless", "Vulnerable[fire]"], "at": (5, 4)}),

@@ -51,7 +51,11 @@ def _bonus(who: Creature, bonus: int) -> str:
 def _figures(who: Creature) -> Panel:
     about = f"{who.archetype}, level {who.level}." if who.archetype else ""
     pools = [
-        Figure(pool_title(each.name), f"{each.dice} / {each.size}, refresh {each.refresh}", action=PoolCheck(who.id, each.name))
+        Figure(
+            pool_title(each.name),
+            f"{each.dice} / {each.size}, refresh {each.refresh}",
+            action=PoolCheck(who.id, each.name),
+        )
         for each in who.pools()
         if each.size
     ]
@@ -75,7 +79,9 @@ def _checkable(who: Creature, name: str) -> Figure:
 
 def _defences(who: Creature) -> Figures:
     parts = {way: defence_bonus(who, way, ability) for way, ability in defences_of(who).items()}
-    return Figures([Figure(way, _bonus(who, total(each)), each if len(each) > 1 else ()) for way, each in parts.items()])
+    return Figures(
+        [Figure(way, _bonus(who, total(each)), each if len(each) > 1 else ()) for way, each in parts.items()]
+    )
 
 
 def _attacks(who: Creature) -> Rows:
@@ -85,7 +91,13 @@ def _attacks(who: Creature) -> Rows:
                 weapon.name,
                 _bonus(who, total(bonus_of(who, weapon.ability))),
                 damage_words(who, weapon),
-                ", ".join([*["in hand"] * (weapon is who.wielded), *[f"{weapon.range} m"] * bool(weapon.range), *weapon.tags]),
+                ", ".join(
+                    [
+                        *["in hand"] * (weapon is who.wielded),
+                        *[f"{weapon.range} m"] * bool(weapon.range),
+                        *weapon.tags,
+                    ]
+                ),
             ),
             [Draw(who.id, weapon.name)],
         )
@@ -99,18 +111,33 @@ def _feats(who: Creature) -> list[Row]:
     for name, _ in who.abilities:
         if (ability := who.book.ability(name)).pool != "none":
             wager = wager_of(Play(who.world), who, ability)
-            rows.append(Row((name, f"{wager.dc} / {wager.overcharge or '–'}", f"{ability.type.capitalize()}. {ability.summary}")))
+            rows.append(
+                Row(
+                    (
+                        name,
+                        f"{wager.dc} / {wager.overcharge or '–'}",
+                        f"{ability.type.capitalize()}. {ability.summary}",
+                    )
+                )
+            )
     return rows
 
 
 def _aspects(who: Creature) -> Rows:
     def actions(name: str) -> list[Action]:
-        return [compels.CompelSelf(who.id, name), compels.Reword(who.id, name, name), compels.Recast(who.id, name)]
+        return [
+            compels.CompelSelf(who.id, name),
+            compels.Reword(who.id, name, name),
+            compels.Recast(who.id, name),
+        ]
 
     return Rows(
         ("Aspect", "Difficulty", "Kind"),
         [
-            Row((each.name, "dormant" if each.dormant else each.difficulty, f"{each.kind}, {each.lifetime}"), actions(each.name))
+            Row(
+                (each.name, "dormant" if each.dormant else each.difficulty, f"{each.kind}, {each.lifetime}"),
+                actions(each.name),
+            )
             for each in who.aspects
         ],
     )
@@ -130,7 +157,9 @@ def _tags(who: Creature) -> list[Row]:
 
 def _gear(who: Creature) -> Panel:
     things = [*(each.name for each in (who.armour, who.shield) if each), *who.items]
-    purse = " ".join(f"{n}{coin}" for n, coin in zip((who.gold, who.silver, who.copper), "gsc", strict=True) if n)
+    purse = " ".join(
+        f"{n}{coin}" for n, coin in zip((who.gold, who.silver, who.copper), "gsc", strict=True) if n
+    )
     figures = Figures([Figure("Coins", purse or "none"), derived("Encumbrance", who.encumbrance_parts())])
     return Panel("Gear", [*([Text(", ".join(things))] if things else []), figures])
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from rulewright.engine import Action, Character, EndTurn, Question, Tactic, total
+from rulewright.engine.expressions import possible
 from rulewright.engine.grid import distance
 from rulewright.games.malleus import attacks, movement, near_death, tasks, using
-from rulewright.games.malleus.amounts import span
+from rulewright.games.malleus.amounts import NONE
 from rulewright.games.malleus.blows import HowToDefend, damage_bonus, damage_dice
 from rulewright.games.malleus.charts import Weapon, untemplated
 from rulewright.games.malleus.creature import Creature, company, foes
@@ -55,7 +56,7 @@ class Straightforward(Tactic):
 
     def healing(self, who: Creature) -> Iterator[Deed]:
         for name, _ in who.abilities:
-            if any(each.restores or each.heals for each in (ability := who.book.ability(name)).effects):
+            if (ability := who.book.ability(name)).heals:
                 yield (using.Cast if ability.pool == "magic" else using.Use)(who.id, name, who.id)
 
     def preliminaries(self, who: Creature, target: Creature) -> Iterator[Deed]:
@@ -80,7 +81,7 @@ def _worth(who: Creature, weapon: Weapon, target: Creature) -> float:
     """Mean damage, weighted by a rough chance to hit."""
     if who.rank(weapon.ability) is None or weapon.name in who.unready:
         return -1
-    dice = span(damage_dice(who, weapon))
+    dice = possible(damage_dice(who, weapon))
     damage = (dice[0] + dice[-1]) / 2 + total(damage_bonus(who, weapon))
     bonus = total(bonus_of(who, weapon.ability)) + who.constants.weapon_type * ("piercing" in weapon.tags)
     in_reach = weapon.range or distance(who, target) <= who.move + 1
@@ -118,7 +119,9 @@ class Cunning(Straightforward):
             given = [who.book.conditions[untemplated(each.gives)[0]] for each in spell.effects if each.gives]
             if spell.target == "foe":
                 yield using.Cast(who.id, name, target.id)
-            elif any(each.adds and each.adds_to == "weapons" and not who.has(each.name) for each in given):
+            elif any(
+                each.adds != NONE and each.adds_to == "weapons" and not who.has(each.name) for each in given
+            ):
                 yield using.Cast(who.id, name, who.id)
 
     def closing(self, who: Creature, target: Creature) -> Iterator[Deed]:

@@ -119,7 +119,9 @@ class Work(Labour, tag="work"):
         return f"{'Carry on' if self.owner == self.actor else 'Help'} with: {self.task(world).name}"
 
     def detail(self, who: Creature) -> str:
-        return "needs " + ", ".join(f"{count} {slot}" for slot, count in owed(self.task(who.world)).items() if count)
+        return "needs " + ", ".join(
+            f"{count} {slot}" for slot, count in owed(self.task(who.world)).items() if count
+        )
 
     def options(self, world: World) -> Options:
         who = self.who(world)

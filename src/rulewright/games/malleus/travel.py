@@ -125,7 +125,9 @@ def melee_weapons(who: Creature) -> dict[str, Weapon]:
         for name, each in who.arms().items()
         if not each.range and (each is who.wielded or "unarmed" in each.tags)
     }
-    return {name: each for name, each in ready.items() if "reach" in each.tags} if is_sheltered(who) else ready
+    return (
+        {name: each for name, each in ready.items() if "reach" in each.tags} if is_sheltered(who) else ready
+    )
 
 
 class TakesOpportunity(Question[str]):
@@ -208,7 +210,9 @@ def travel(play: Play, who: Creature, path: Path, squares: int, *, provokes: boo
             who.facing = heading(spot(who), square) if ground else who.facing
             put(who, square)
             moved = number + 1
-        rivals = [each for each in owners if provokes and each not in offered and not cannot_pay(each, "reaction")]
+        rivals = [
+            each for each in owners if provokes and each not in offered and not cannot_pay(each, "reaction")
+        ]
         offered += rivals
         for each in _in_order(play, rivals):
             if not who.is_down:

@@ -5,7 +5,19 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Count, Option, Options, Play, Rating, Ref, Result, Verdict, World, by_name, total
+from rulewright.engine import (
+    Count,
+    Option,
+    Options,
+    Play,
+    Rating,
+    Ref,
+    Result,
+    Verdict,
+    World,
+    by_name,
+    total,
+)
 from rulewright.games.malleus.abilities import Manner, cannot_use, is_plain, usable, use
 from rulewright.games.malleus.aspects import WhatItIsWorth
 from rulewright.games.malleus.charts import Ability, Cost
@@ -80,8 +92,7 @@ class Use(Deed, tag="use"):
     def is_main(self, world: World) -> bool:
         who = self.who(world)
         ability = who.book.ability(self.ability)
-        heals = any(each.heals or each.restores for each in ability.effects)
-        return creature(world, self.target).is_bloodied if heals else ability.target == "foe"
+        return creature(world, self.target).is_bloodied if ability.heals else ability.target == "foe"
 
     def label(self, world: World) -> str:
         on = "" if self.target == self.actor else f" on {world.character(self.target).name}"
@@ -120,7 +131,9 @@ class Use(Deed, tag="use"):
         who = self.who(play.world)
         if not (ability := who.book.ability(self.ability)).turns:
             return super().rule(play)
-        task = replace(in_turns(self.ability, ability.turns), ability=self.ability, dc=self.dc, target=self.target)
+        task = replace(
+            in_turns(self.ability, ability.turns), ability=self.ability, dc=self.dc, target=self.target
+        )
         ways = {"collective": "Collective" in ability.tags, "interruptible": "Interruptible" in ability.tags}
         return work(play, who, who, replace(task, **ways))
 
@@ -172,7 +185,9 @@ class PoolCheck(Deed, tag="pool-check"):
         modifiers = pool_modifiers(play, who, self.pool)
         wager = Wager(pool_title(self.pool), self.dc, modifiers, self.overcharge or None)
         shares = [own(who, pool) for pool in dict.fromkeys([self.pool, *self.also])]
-        return pool_check(play, who, wager, shares + [own(creature(play.world, id), self.pool) for id in self.helpers])
+        return pool_check(
+            play, who, wager, shares + [own(creature(play.world, id), self.pool) for id in self.helpers]
+        )
 
 
 class Contest(Deed, tag="contest"):
@@ -202,7 +217,9 @@ class Contest(Deed, tag="contest"):
         theirs = trial_of(play, other, resisting, 0, against=who, also=(("Award", self.their_award),))
         dc = as_dc(other, total(theirs.bonus) + total(theirs.modifiers))
         mine = trial_of(play, who, self.ability, dc, against=other, also=(("Award", self.award),))
-        roll = check(play, mine) if self.how == "dc" else oppose(play, mine, theirs, hidden=self.how == "hidden")
+        roll = (
+            check(play, mine) if self.how == "dc" else oppose(play, mine, theirs, hidden=self.how == "hidden")
+        )
         return roll.verdict
 
 
@@ -232,7 +249,9 @@ def tags_in_play(who: Creature) -> list[str]:
     """The scene's, their own with their abilities and gear, and the conditions that others show."""
     gear = [each.name for each in (*who.weapons, who.armour, who.shield) if each]
     shown = [f"{each.name}: {tag}" for each in company(who) for tag in each.outline().tags]
-    return list(dict.fromkeys([*scene_tags(who.world), *who.tags, *dict(who.abilities), *gear, *who.items, *shown]))
+    return list(
+        dict.fromkeys([*scene_tags(who.world), *who.tags, *dict(who.abilities), *gear, *who.items, *shown])
+    )
 
 
 class Invoke(Choosing, tag="invoke"):

@@ -87,8 +87,8 @@ def towards(who: Creature, target: Creature, squares: int, reach: int = 1) -> Pa
 
 
 def gap_at(who: Creature, square: Square) -> int:
-    """To the nearest foe."""
-    return min((apart(spot(each), square) for each in foes(who)), default=LINE_END)
+    """To the nearest foe. With no map, those at one point are a square apart."""
+    return min((apart(spot(each), square) or 1 for each in foes(who)), default=LINE_END)
 
 
 def away(who: Creature, squares: int) -> Path:

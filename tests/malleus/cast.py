@@ -91,3 +91,8 @@ class Done:
 
 def lost(who):
     return who.full.stamina + who.full.health - who.stamina - who.health
+
+
+def states(who):
+    """Their conditions, less the actions that they have left."""
+    return [each for each in who.conditions() if not each.endswith(" left")]

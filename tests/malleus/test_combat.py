@@ -112,6 +112,7 @@ def test_a_turn_is_three_actions_that_can_be_demoted(taken, barred):
 def test_free_actions_need_the_turn_and_an_immediate_comes_once_a_round():
     world = fight(hero := pc("A"), npc("B"))
     do(world, Improvise("A", action="free"))
+    assert hero.conditions() == ["standard + move + minor left"]
     assert (len(hero.slots), "not B’s turn" in Improvise("B", action="free").barred(world)) == (3, True)
     do(world, Flee("B"), 2, 3)
     assert "already" in Improvise("B", action="immediate").barred(world)

@@ -14,7 +14,7 @@ from rulewright.games.malleus.near_death import Help, Linger
 from rulewright.games.malleus.rests import ShortRest
 from rulewright.games.malleus.tasks import Improvise
 from rulewright.games.malleus.using import Check, Communicate, PoolCheck
-from tests.malleus.cast import calm, do, end_turn, fight, lost, npc, pc, stock
+from tests.malleus.cast import calm, do, end_turn, fight, lost, npc, pc, states, stock
 
 SMALL = {"stamina": 3, "health": 5}
 HIT = 9, 10
@@ -32,7 +32,7 @@ HIT = 9, 10
 )
 def test_damage_takes_stamina_and_then_health(damage, left, conditions):
     do(calm(hero := pc("A", full=SMALL)), Damage(("A",), str(damage)))
-    assert ((hero.stamina, hero.health), hero.conditions()) == (left, conditions)
+    assert ((hero.stamina, hero.health), states(hero)) == (left, conditions)
 
 
 @pytest.mark.rule("malleus.hp.direct", "malleus.check.rounding", "malleus.data.falling")
@@ -171,7 +171,7 @@ def test_only_the_first_health_lost_in_a_fight_forces_morale():
     assert do(world, Damage(("A",), "4"), 3, 3).rolls == [(6, 5)]
     assert do(world, Damage(("A",), "1")).asked == []
     assert do(world, Damage(("B",), "4")).asked == [(None, "routine morale trigger")]
-    assert hero.conditions() == ["Bloodied"]
+    assert states(hero) == ["Bloodied"]
 
 
 @pytest.mark.rule("malleus.cond.aflame")
@@ -281,7 +281,7 @@ def test_the_ungainly_carry_on_after_a_charge():
 @pytest.mark.rule("malleus.cond.unconscious")
 def test_the_unconscious_have_no_actions_and_are_not_dying():
     world = fight(sleeper := pc("A", tags=["Unconscious"]), pc("C"), npc("B"))
-    assert (world.fight.turn, sleeper.conditions()) == ("C", ["Unconscious"])
+    assert (world.fight.turn, states(sleeper)) == ("C", ["Unconscious"])
     assert PoolCheck("A").barred(world)
 
 

@@ -6,7 +6,7 @@ from rulewright.games.malleus.hazards import Damage
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.movement import Approach, Flee, Yield
 from rulewright.games.malleus.using import Use
-from tests.malleus.cast import calm, do, end_turn, fight, npc, pc
+from tests.malleus.cast import calm, do, end_turn, fight, npc, pc, states
 
 PASS, FAIL = (3, 3), (1, 3)
 BROKEN, ROUTED = ["Broken", "Checked"], ["Broken", "Checked", "Routed"]
@@ -26,10 +26,10 @@ def test_morale_is_mettle_against_5_and_costs_no_action():
 @pytest.mark.rule("malleus.morale.track")
 def test_failures_mount_until_the_fight_ends():
     world = fight(hero := party("A")[0], npc("B"))
-    seen = [(do(world, CallMorale(("A",)), *FAIL), hero.conditions())[1] for _ in range(4)]
+    seen = [(do(world, CallMorale(("A",)), *FAIL), states(hero))[1] for _ in range(4)]
     assert seen == [["Checked"], ["Broken"], ["Routed"], ["Routed"]]
     do(world, Damage(("B",), "99"))
-    assert hero.conditions() == []
+    assert states(hero) == []
 
 
 @pytest.mark.rule("malleus.morale.cascade")
@@ -115,4 +115,4 @@ def test_rally_ends_a_rout():
     world = fight(leader := pc("A"), routed := pc("C", tags=ROUTED), npc("B"))
     assert Use("A", "Rally", "C") in GAME.offers(leader, None)
     do(world, Use("A", "Rally", "C"), 5, 5)
-    assert (routed.conditions(), leader.conditions()) == (["Broken"], ["Enraged", "reaction spent"])
+    assert (states(routed), states(leader)) == (["Broken"], ["Enraged", "reaction spent"])

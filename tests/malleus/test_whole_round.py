@@ -106,7 +106,8 @@ def test_the_tactics_use_their_options():
     assert choice(pc("A", "Heavy crossbow", unready=["Heavy crossbow"])) == Reload("A", "Heavy crossbow")
     assert choice(pc("A", "Mace"), "cunning", line=9) == Charge("A", "B", "Mace")
     assert choice(pc("A", "Club", "Long sword"), "cunning").weapon == "Long sword"
-    assert choice(stock("Mophissius", "A"), "cunning") == Cast("A", "Ignis", "B")
+    assert choice(stock("Mophissius", "A")) == Cast("A", "Ignis", "B")
+    assert choice(stock("Mophissius", "A", abilities={"Incendo": 1}), "cunning") == Cast("A", "Incendo", "A")
 
 
 class AtRandom(Tactic):

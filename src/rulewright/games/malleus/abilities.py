@@ -34,13 +34,8 @@ USUALLY = Manner()
 
 def usable(who: Creature) -> list[str]:
     """The learned abilities, then the untrained ones. Passive ones are never rolled."""
-    book = who.book
-    untrained = [name for name, each in book.every.items() if each.untrained is not None]
-    return [
-        name
-        for name in dict.fromkeys([*dict(who.abilities), *untrained])
-        if not book.ability(name).is_passive
-    ]
+    learned = [name for name, _ in who.abilities if not who.book.ability(name).is_passive]
+    return list(dict.fromkeys([*learned, *who.book.untrained]))
 
 
 def is_plain(who: Creature, name: str) -> bool:

@@ -138,9 +138,8 @@ class Advance(Choosing):
     def barred(self, world: World) -> str | None:
         who = self.who(world)
         name = _named(who, self.ability, self.subject)
-        if name != self.ability and who.learned(name) is not None:
-            return f"{who.name} already has {name}."
-        return "Not in the middle of a fight." if who.combat else None
+        known = name != self.ability and who.learned(name) is not None
+        return f"{who.name} already has {name}." if known else None
 
     def advance(self, play: Play, who: Creature) -> None:
         set_rank(play, who, _named(who, self.ability, self.subject), self.open_to(who)[self.ability])

@@ -12,7 +12,7 @@ from rulewright.games.malleus.deeds import Decree
 from rulewright.games.malleus.effects import afflict
 from rulewright.games.malleus.initiative import delegate_of
 from rulewright.games.malleus.rolls import Edge, Trial, as_dc, edge_of, roll_standard, trial_of
-from rulewright.games.malleus.using import DC, GENERIC, is_a_feat
+from rulewright.games.malleus.using import DC, GENERIC
 
 HOWS = {
     "everyone": "Everyone rolls",
@@ -60,7 +60,9 @@ class CallCheck(Decree, tag="call-check"):
 
     def options(self, world: World) -> Options:
         every = [
-            name for name, each in world.content.every.items() if not (is_a_feat(each) or each.is_passive)
+            name
+            for name, each in world.content.every.items()
+            if not (name in world.content.feats or each.is_passive)
         ]
         subjects = [name for each in self.cast(world) for name, _ in each.abilities if "[" in name]
         names = dict.fromkeys([*PRIMARIES, *(pool.title() for pool in POOLS), *sorted([*every, *subjects])])

@@ -128,6 +128,23 @@ class Book(Content):
         """All that an ability is tagged with, its own name included."""
         return self._kinds.get(name) or self._kinds.get(untemplated(name)[0]) or frozenset()
 
+    @cached_property
+    def untrained(self) -> list[str]:
+        """What anyone can roll."""
+        return [
+            name for name, each in self.every.items() if each.untrained is not None and not each.is_passive
+        ]
+
+    @cached_property
+    def feats(self) -> frozenset[str]:
+        """Those that do something that the table can apply, and so have a button of their own."""
+        return frozenset(
+            name for name, each in self.every.items() if each.effects or each.turns or each.pool != "none"
+        )
+
+    def is_a_feat(self, name: str) -> bool:
+        return name in self.feats or (name[-1:] == "]" and untemplated(name)[0] in self.feats)
+
     def _with(self, field: str) -> list[Ability]:
         return [each for each in self.every.values() if getattr(each, field) not in ("", "nothing")]
 

@@ -333,6 +333,7 @@ class Creature(Character, tag="creature", kw_only=True):
             f"{self.row} row": self.row != "none",
             f"busy: {self.task and self.task.name}": self.task,
             "reaction spent": self.reacted,
+            f"{' + '.join(self.slots)} left": self.slots,
         }
         return [name for name, holds in present.items() if holds]
 

@@ -19,7 +19,7 @@ from rulewright.engine.grid import distance
 from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.aspects import new_aspect
 from rulewright.games.malleus.charts import Cost
-from rulewright.games.malleus.creature import Creature, Ending, company, creature
+from rulewright.games.malleus.creature import Creature, Ending, creature, everyone
 from rulewright.games.malleus.damage import fall_down, heal
 from rulewright.games.malleus.deeds import Choosing, Deed
 from rulewright.games.malleus.rolls import KEEP, SIDES
@@ -92,6 +92,13 @@ class Linger(Choosing, tag="linger"):
         return last_breath(play, who) if who.has(DYING) else face_death(play, who)
 
 
+def patients(who: Creature) -> list[Creature]:
+    """The Dying, even those who were down before the fight began."""
+    return [
+        each for each in everyone(who.world) if DYING in each.tags and each is not who and not each.hidden
+    ]
+
+
 class Help(Deed, tag="help"):
     """Keeps the Dying alive. They are still Near-Death."""
 
@@ -106,7 +113,7 @@ class Help(Deed, tag="help"):
         return ("standard",)
 
     def options(self, world: World) -> Options:
-        return {"patient": by_name(each for each in company(self.who(world)) if each.has(DYING))}
+        return {"patient": by_name(patients(self.who(world)))}
 
     def forbidden(self, who: Creature) -> str | None:
         patient = creature(who.world, self.patient)

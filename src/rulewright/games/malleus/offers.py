@@ -37,7 +37,7 @@ def offers(who: Creature, focus: Creature | None) -> list[Action]:
 
 def _in_a_fight(who: Creature, target: Creature) -> Iterator[Action]:
     me, foe = who.id, target.id
-    is_all = not who.pc and not who.has("Frenzied") and not using.feats(who)[1:]
+    is_all = not who.pc and not who.has("Frenzied") and not any(map(who.learned, using.feats(who)))
     for name in who.arms():
         yield (
             tasks.Reload(me, name) if name in who.unready else attacks.Attack(me, foe, name, ends_turn=is_all)
@@ -69,7 +69,7 @@ def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
         yield near_death.Linger(me)
     if who.has("Prone"):
         yield movement.StandUp(me)
-    yield from (near_death.Help(me, each.id) for each in others if each.has(near_death.DYING))
+    yield from (near_death.Help(me, each.id) for each in near_death.patients(who))
     yield from (tasks.Work(me, each.id) for each in (who, *friends(who)) if each.task)
     yield from (using.Check(me), using.PoolCheck(me))
     if anyone := target or next(iter(others), None):

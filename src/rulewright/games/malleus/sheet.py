@@ -28,7 +28,7 @@ from rulewright.games.malleus.hazards import Relieve
 from rulewright.games.malleus.offers import advances
 from rulewright.games.malleus.rerolls import wager_of
 from rulewright.games.malleus.rolls import as_dc, bonus_of
-from rulewright.games.malleus.using import Check, PoolCheck, is_a_feat
+from rulewright.games.malleus.using import Check, PoolCheck
 
 
 class Describe(Choosing, tag="describe"):
@@ -73,7 +73,7 @@ def _figures(who: Creature) -> Panel:
 def _checkable(who: Creature, name: str) -> Figure:
     ability, marks = who.book.ability(name), dict(who.successes).get(name, 0)
     mastery = " ✓" if who.has_mastered(name) else f" ({marks}/{who.constants.mastery})" if marks else ""
-    action = None if ability.is_passive or is_a_feat(ability) else Check(who.id, name, ability.dc)
+    action = None if ability.is_passive or who.book.is_a_feat(name) else Check(who.id, name, ability.dc)
     return Figure(name, f"{who.rank(name) or 0:+}{mastery}", action=action)
 
 

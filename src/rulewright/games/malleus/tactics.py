@@ -12,6 +12,7 @@ from rulewright.games.malleus.blows import HowToDefend, damage_bonus, damage_dic
 from rulewright.games.malleus.charts import Weapon, untemplated
 from rulewright.games.malleus.creature import Creature, company, foes
 from rulewright.games.malleus.deeds import Deed, must_withdraw
+from rulewright.games.malleus.economy import SLOTS
 from rulewright.games.malleus.position import is_sheltered, nearest_foe
 from rulewright.games.malleus.rerolls import SecondChance
 from rulewright.games.malleus.rolls import bonus_of
@@ -19,9 +20,13 @@ from rulewright.games.malleus.rolls import bonus_of
 T = TypeVar("T")
 
 
+def _using(who: Creature, name: str, target: Creature) -> Deed:
+    return (using.Cast if who.book.ability(name).pool == "magic" else using.Use)(who.id, name, target.id)
+
+
 class Straightforward(Tactic):
     name = "straightforward"
-    summary = "Attacks the nearest foe with the weapon in hand, and gives way when its morale fails."
+    summary = "Attacks the nearest foe with its spells and the weapon in hand, until its morale fails."
 
     def act(self, character: Character) -> Action:
         assert isinstance(character, Creature)
@@ -41,12 +46,14 @@ class Straightforward(Tactic):
             yield from (movement.Flee(me), movement.Yield(me))
         if must_withdraw(who):
             yield movement.Approach(me, target.id, "away", run=True)
+            yield attacks.Attack(me, target.id, who.wielded.name)
             return
         if who.has("Prone"):
             yield movement.StandUp(me)
         if who.task:
             yield tasks.Work(me, me)
         yield from self.preliminaries(who, target)
+        yield from self.spells(who, target)
         weapon = self.weapon(who, target)
         if weapon.name in who.unready:
             yield tasks.Reload(me, weapon.name)
@@ -56,8 +63,15 @@ class Straightforward(Tactic):
 
     def healing(self, who: Creature) -> Iterator[Deed]:
         for name, _ in who.abilities:
-            if (ability := who.book.ability(name)).heals:
-                yield (using.Cast if ability.pool == "magic" else using.Use)(who.id, name, who.id)
+            if (ability := who.book.ability(name)).heals and ability.type in SLOTS:
+                yield _using(who, name, who)
+
+    def spells(self, who: Creature, target: Creature) -> Iterator[Deed]:
+        """Whatever is aimed at a foe, but never by demoting an action."""
+        for name, _ in who.abilities:
+            spell = who.book.ability(name)
+            if spell.target == "foe" and spell.type in who.slots and spell.effects and not spell.turns:
+                yield _using(who, name, target)
 
     def preliminaries(self, who: Creature, target: Creature) -> Iterator[Deed]:
         return iter(())
@@ -92,7 +106,7 @@ def _worth(who: Creature, weapon: Weapon, target: Creature) -> float:
 class Cunning(Straightforward):
     name = "cunning"
     summary = (
-        "Gangs up on the weakest foe with its best weapon, charges, casts, heals, helps the dying, picks "
+        "Gangs up on the weakest foe with its best weapon, charges, enchants, heals, helps the dying, picks "
         "its best defence and spends Luck on rerolls."
     )
 
@@ -114,15 +128,11 @@ class Cunning(Straightforward):
         if who.health < who.full.health:
             yield from self.healing(who)
         for name, _ in who.abilities:
-            if (spell := who.book.ability(name)).pool != "magic" or spell.type != "minor":
-                continue
+            spell = who.book.ability(name)
             given = [who.book.conditions[untemplated(each.gives)[0]] for each in spell.effects if each.gives]
-            if spell.target == "foe":
-                yield using.Cast(who.id, name, target.id)
-            elif any(
-                each.adds != NONE and each.adds_to == "weapons" and not who.has(each.name) for each in given
-            ):
-                yield using.Cast(who.id, name, who.id)
+            arms = [each for each in given if each.adds != NONE and each.adds_to == "weapons"]
+            if spell.type == "minor" and any(not who.has(each.name) for each in arms):
+                yield _using(who, name, who)
 
     def closing(self, who: Creature, target: Creature) -> Iterator[Deed]:
         if not who.wielded.range and distance(who, target) <= who.move + 4 and who.mettle > 1:

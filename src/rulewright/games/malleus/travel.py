@@ -57,14 +57,13 @@ def routes(who: Creature, squares: int) -> dict[Square, Route]:
     if zones.isdisjoint(found):
         return found
     clear = ground.routes(who, allowance, avoid=zones)
-    entries: dict[Square, Route] = {}
     starts = clear if who.at in zones else {who.at: Route(0, ())} | clear
-    for square, route in starts.items():
-        for to, cost in ground.steps_from(square):
-            best = entries[to].cost if to in entries else allowance + 1
-            if to in zones and to in found and route.cost + cost < best:
-                entries[to] = Route(route.cost + cost, (*route.squares, to))
-    return found | clear | entries
+    for to in [each for each in found if each in zones]:
+        cost = ground.terrain(to).cost or 1
+        ways = [starts[each] for each, _ in ground.steps_from(to) if each in starts]
+        if ways and (way := min(ways)).cost + cost <= allowance:
+            found[to] = Route(way.cost + cost, (*way.squares, to))
+    return found | clear
 
 
 def _along(who: Creature, direction: int, squares: int) -> Path:
@@ -86,16 +85,21 @@ def towards(who: Creature, target: Creature, squares: int, reach: int = 1) -> Pa
     return ways[min(ways, key=lambda to: (costs.get(to, LINE_END), ways[to].cost))].squares
 
 
+def _gap(square: Square, threats: Path) -> int:
+    """With no map, those at one point are a square apart."""
+    return min([apart(each, square) or 1 for each in threats], default=LINE_END)
+
+
 def gap_at(who: Creature, square: Square) -> int:
-    """To the nearest foe. With no map, those at one point are a square apart."""
-    return min((apart(spot(each), square) or 1 for each in foes(who)), default=LINE_END)
+    """To the nearest foe."""
+    return _gap(square, [spot(each) for each in foes(who)])
 
 
 def away(who: Creature, squares: int) -> Path:
     """As far from the nearest foe as so many squares allow."""
     if who.at:
-        ways = {who.at: Route(0, ())} | routes(who, squares)
-        return ways[max(ways, key=lambda to: (gap_at(who, to), -ways[to].cost))].squares
+        ways, threats = {who.at: Route(0, ())} | routes(who, squares), [spot(each) for each in foes(who)]
+        return ways[max(ways, key=lambda to: (_gap(to, threats), -ways[to].cost))].squares
     paths = [_along(who, direction, pace(who, squares)) for direction in ((-1, 1) if who.pc else (1, -1))]
     return max(paths, key=lambda path: gap_at(who, path[-1]) if path else 0)
 

@@ -20,7 +20,7 @@ from rulewright.engine import (
 )
 from rulewright.games.malleus.abilities import Manner, cannot_use, is_plain, usable, use
 from rulewright.games.malleus.aspects import WhatItIsWorth
-from rulewright.games.malleus.charts import Ability, Cost
+from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.checks import check, own, pool_check
 from rulewright.games.malleus.contests import oppose
 from rulewright.games.malleus.creature import (
@@ -42,17 +42,12 @@ DC = Annotated[Count, Meta(title="DC")]
 GENERIC = Option("", "None: a generic check")
 
 
-def is_a_feat(ability: Ability) -> bool:
-    """It does something that the table can apply, so it has a button of its own."""
-    return bool(ability.effects or ability.turns) or ability.pool != "none"
-
-
 def feats(who: Creature) -> list[str]:
-    return [name for name in usable(who) if is_a_feat(who.book.ability(name)) and is_plain(who, name)]
+    return [name for name in usable(who) if who.book.is_a_feat(name) and is_plain(who, name)]
 
 
 def standard_abilities(who: Creature) -> list[Option]:
-    return [each for each in abilities_of(who) if not is_a_feat(who.book.ability(each.value))]
+    return [each for each in abilities_of(who) if not who.book.is_a_feat(each.value)]
 
 
 def pools_of(who: Creature) -> list[Option]:

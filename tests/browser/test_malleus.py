@@ -49,7 +49,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         tap(phone, "Cast Ignis on Thug")
         expect(button(phone, "1 die")).to_contain_text("83% success")
         expect(button(phone, "2 dice")).to_contain_text("17% overcharge")
-        expect(button(phone, "3 dice")).to_contain_text("−1 Magic")
+        expect(button(phone, "1 die")).to_contain_text("−0.3 Magic")
         look(phone, "malleus-how-many")
         tap(phone, "3 dice")
         throw(phone, "Ignis", 6, 4, 2)

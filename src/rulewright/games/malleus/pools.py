@@ -30,6 +30,7 @@ from rulewright.games.malleus.modifiers import Kinds, kinds_of, modifiers_for
 
 SIDES = 6
 OVERCHARGE = Verdict("overcharge", "even")
+GROUNDED = Verdict("overcharge (can ground)", "even")
 KEEP, GROUND, WAND = "keep", "ground", "wand"
 
 
@@ -111,6 +112,7 @@ class Cast(NamedTuple):
     total: int
     lost: tuple[int, ...]
     """For each share."""
+    grounded: bool = False
 
 
 def pool_kinds(who: Creature, pool: str, ability: str = "") -> Kinds:
@@ -240,7 +242,9 @@ def choose_dice(play: Play, who: Creature, wager: Wager, pools: Sequence[Share])
     return chosen
 
 
-def _aided(play: Play, who: Creature, wager: Wager, share: Share, rest: int, repeat: int) -> tuple[int, int]:
+def _aided(
+    play: Play, who: Creature, wager: Wager, share: Share, rest: int, repeat: int
+) -> tuple[int, int, bool]:
     faces = list(play.roll(who, share.dice, SIDES, why=wager.why, repeat=repeat, read=HAND))
     question = Aid(who, wager, tuple(faces), rest + sum(faces), repeat)
     worth_asking = wager.verdict(question.rolled) is not SUCCESS and len(question.options()) > 1
@@ -251,7 +255,7 @@ def _aided(play: Play, who: Creature, wager: Wager, share: Share, rest: int, rep
     if aid == WAND:
         faces.append(play.roll(who, 1, SIDES, why=f"the wand, in {wager.why}", repeat=repeat))
     rolled, lost = Summed(share.exhaust).read(faces)
-    return rolled, lost + (aid == GROUND)
+    return rolled, lost + (aid == GROUND), aid == GROUND
 
 
 @step
@@ -274,10 +278,10 @@ def roll_pool(
     if wager.spare_dice:
         rest += play.roll(who, wager.spare_dice, SIDES, why=f"the back row, in {wager.why}", repeat=repeat)
     if who and shares[0].dice and (wager.grounds or wager.wand):
-        rolled, lost = _aided(play, who, wager, shares[0], rest, repeat)
+        rolled, lost, grounded = _aided(play, who, wager, shares[0], rest, repeat)
     else:
-        rolled, lost = thrown(shares[0], who, wager.why)
-    cast = Cast(wager.verdict(rest + rolled), rest + rolled, (lost, *[each for _, each in others]))
+        (rolled, lost), grounded = thrown(shares[0], who, wager.why), False
+    cast = Cast(wager.verdict(rest + rolled), rest + rolled, (lost, *[each for _, each in others]), grounded)
     play.tell(Pooled(who, wager, cast, bool(repeat)))
     return cast
 
@@ -300,4 +304,4 @@ class Weigh(Act, tag="weigh"):
     def rule(self, play: Play) -> Verdict:
         cast = roll_pool(play, creature(play.world, self.actor), self.wager, self.shares)
         exhaust(play, self.shares, cast)
-        return cast.verdict
+        return GROUNDED if cast.grounded else cast.verdict

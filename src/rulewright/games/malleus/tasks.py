@@ -20,7 +20,8 @@ NO_CHECK = Option("", "No check")
 
 
 def abilities_of(who: Creature) -> list[Option]:
-    return [Option(name, f"{name} {who.rank(name) or 0:+}") for name in usable(who)]
+    ranks, every = dict(who.abilities), who.book.every
+    return [Option(n, f"{n} {ranks[n] if n in ranks else every[n].untrained:+}") for n in usable(who)]
 
 
 def in_turns(name: str, turns: int) -> Task:

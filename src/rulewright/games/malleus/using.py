@@ -43,11 +43,12 @@ GENERIC = Option("", "None: a generic check")
 
 
 def feats(who: Creature) -> list[str]:
-    return [name for name in usable(who) if who.book.is_a_feat(name) and is_plain(who, name)]
+    return [name for name in filter(who.book.is_a_feat, usable(who)) if is_plain(who, name)]
 
 
 def standard_abilities(who: Creature) -> list[Option]:
-    return [each for each in abilities_of(who) if not who.book.is_a_feat(each.value)]
+    is_a_feat = who.book.is_a_feat
+    return [each for each in abilities_of(who) if not is_a_feat(each.value)]
 
 
 def pools_of(who: Creature) -> list[Option]:

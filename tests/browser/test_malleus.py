@@ -52,7 +52,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         expect(button(phone, "1 die")).to_contain_text("−0.3 Magic")
         look(phone, "malleus-how-many")
         tap(phone, "3 dice")
-        throw(phone, "Ignis", 6, 4, 2)
+        throw(phone, "3d6 for Ignis", 6, 4, 2)
         expect(button(phone, "Ground the 6")).to_contain_text("That leaves 6, for success")
         look(phone, "malleus-ground")
         tap(phone, "Ground the 6")
@@ -92,7 +92,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         # Her morale fails, and Dourli's after it.
         for page in phone, dourli:
             tap(page, "2 dice")
-            throw(page, "morale", 1, 3)
+            throw(page, "2d6 for morale", 1, 3)
             press(button(page, "Let it stand"))
         shows(gm, "Fear spreads from Ember to Dourli")
         for id in ember, "dourli":

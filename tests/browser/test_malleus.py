@@ -29,7 +29,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
     with Served(tmp_path, "demo", "malleus") as served:
         host = served.client(0)
         host.send(type="act", action={"type": "end-fight"})
-        host.send(type="retire", characters=["mophissius", "orc-raider"])
+        host.send(type="retire", characters=["mophissius", "roslyn", "thug-3", "orc-raider"])
         gm, phone = live(device(served.owner)), live(device(served.seats[3]["link"], phone=True))
         dourli = live(device(served.seats[1]["link"], phone=True))
         build_a_red_mage(phone)
@@ -61,8 +61,8 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         shows(gm, "Fire damage 3")
 
         # The GM compels an aspect, and she resists.
-        tap(gm, "Compel an aspect", "Aspects and tags")
-        gm.get_by_label("Whose").select_option(label="Ember")
+        tap(gm, "Compel an aspect", "Compels")
+        gm.locator("[name='action/owner']").select_option(label="Ember")
         gm.locator("[name='action/aspect']").select_option(label="Problem Gambler 12")
         gm.get_by_label("To do what").fill("Bet on the thugs.")
         look(gm, "malleus-compel")
@@ -79,14 +79,13 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         shows(gm, "Thug 1", "#banner")
         gm.locator(f"#target-{ember}").click()
         tap(gm, "Attack Ember")
-        expect(button(phone, "Parry")).to_contain_text("miss")
+        expect(button(phone, "Parry")).to_contain_text("54% safe")
         look(phone, "malleus-defence")
         tap(phone, "Parry")
         throw(phone, "Parry against Thug 1", 8, 9)
         shows(gm, "reaction spent", f"#cast-{ember}")
         shows(gm, "Thug 2", "#banner")
-        gm.locator(f"#target-{ember}").click()
-        tap(gm, "Attack Ember")
+        tap(gm, "Again: Attack Ember")
         throw(phone, "Armour against Thug 2", 3, 3)
 
         # Her morale fails, and Dourli's after it.

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rulewright.engine import FAILURE, Option, Options, Play, Ref, Result, Verdict, World, by_name, total
-from rulewright.engine.grid import distance, heading, spot
+from rulewright.engine.grid import apart, distance, heading, spot
 from rulewright.games.malleus import travel
 from rulewright.games.malleus.abilities import cannot_use, use
 from rulewright.games.malleus.amounts import rolled
@@ -126,7 +126,10 @@ class Attack(Assault, tag="attack"):
         return (blow, "move", *self.drawing(who)) if self.closes(who) else (blow, *self.drawing(who))
 
     def detail(self, who: Creature) -> str:
-        return super().detail(who) + " · ends the turn" * self.ends_turn
+        threats = ", ".join(each.name for each in travel.provoked(who, self.closing(who)))
+        return (
+            super().detail(who) + (threats and f" · provokes {threats}") + " · ends the turn" * self.ends_turn
+        )
 
     def forbidden(self, who: Creature) -> str | None:
         target, weapon = self.victim(who.world), self.arm(who)
@@ -143,7 +146,7 @@ class Attack(Assault, tag="attack"):
         far, reach = f"{target.name} is {distance(who, target)} squares away.", reach_of(who, weapon)
         if distance(who, target) > who.move + reach or not (path := self.closing(who)):
             return far
-        return far if max(abs(a - b) for a, b in zip(path[-1], spot(target), strict=True)) > reach else None
+        return far if apart(path[-1], spot(target)) > reach else None
 
     def perform(self, play: Play, who: Creature) -> Verdict:
         wield(play, who, self.arm(who))

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from rulewright.engine import Modifiers, Play, Question, Verdict, negated, step, total
+from rulewright.engine import Act, Modifiers, Play, Question, Ref, Verdict, World, negated, step, total
 from rulewright.engine.grid import distance, face
 from rulewright.games.malleus import effects
 from rulewright.games.malleus.abilities import cannot_use, use
 from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.charts import Weapon, untemplated
 from rulewright.games.malleus.checks import check
-from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.creature import Creature, creature
 from rulewright.games.malleus.damage import PHYSICAL, Harm, hurt
 from rulewright.games.malleus.economy import cannot_pay, pay
 from rulewright.games.malleus.modifiers import kinds_of, modifiers_for, spend_favours
@@ -17,6 +17,7 @@ from rulewright.games.malleus.position import cover_of, in_full_cover, is_flanke
 from rulewright.games.malleus.rolls import Edge, Roll, Trial, as_dc, bonus_of, edge_of
 
 HIT, MISS = Verdict("hit", "good"), Verdict("miss", "bad")
+SAFE, STRUCK = Verdict("safe", "good"), Verdict("struck", "bad")
 ARMOUR = "Armour"
 ASK = "Ask each time"
 
@@ -65,6 +66,7 @@ class HowToDefend(Question[str]):
     who: Creature
     attacker: Creature
     weapon: Weapon
+    edge: Edge
     ways: dict[str, str]
     wards: Sequence[str]
 
@@ -82,6 +84,9 @@ class HowToDefend(Question[str]):
             return f"{option}\nSpends the reaction; then Armour."
         return f"{option}\n{'Keeps' if option == ARMOUR else 'Spends'} the reaction."
 
+    def outlook(self, option: str) -> "Brace":
+        return Brace(self.who.id, self.attacker.id, self.weapon, self.edge, option)
+
     def worth(self, way: str) -> int:
         who, ability = self.who, self.ways[way]
         helps = *defence_bonus(who, way, ability), *_defending(who, ability, self.attacker)
@@ -98,10 +103,10 @@ class DefendsAsBefore(HowToDefend):
     routine = True
 
 
-def _choose_defence(play: Play, who: Creature, attacker: Creature, weapon: Weapon) -> tuple[str, str]:
+def _choose_defence(play: Play, who: Creature, attacker: Creature, weapon: Weapon, edge: Edge) -> str:
     """Once the round's reaction is spent, only Armour is left."""
     if who.is_down or cannot_pay(who, "reaction"):
-        return ARMOUR, ARMOUR
+        return ARMOUR
     ways = defences_of(who)
     wards = [
         each.name
@@ -110,17 +115,24 @@ def _choose_defence(play: Play, who: Creature, attacker: Creature, weapon: Weapo
         and not all(who.shows(untemplated(effect.gives)[0]) for effect in each.effects)
     ]
     if len(ways) == 1 and not wards:
-        return ARMOUR, ARMOUR
+        return ARMOUR
     kind = DefendsAsBefore if who.defence in ways or not who.pc else HowToDefend
-    way = play.ask(kind(who, attacker, weapon, ways, wards))
-    if way in wards:
-        pay(play, who, "reaction")
-        use(play, who, way, who)
-        return ARMOUR, ARMOUR
-    pay(play, who, who.book.ability(ways[way]).type)
-    if who.pc and who.defence != ASK:
+    way = play.ask(kind(who, attacker, weapon, edge, ways, wards))
+    if who.pc and who.defence != ASK and way in ways:
         who.defence = way
-    return way, ways[way]
+    return way
+
+
+def _react(play: Play, who: Creature, way: str) -> tuple[str, str]:
+    """The way and the ability that the blow then meets. After a ward, it is Armour."""
+    if way == ARMOUR:
+        return ARMOUR, ARMOUR
+    if ability := defences_of(who).get(way):
+        pay(play, who, who.book.ability(ability).type)
+        return way, ability
+    pay(play, who, "reaction")
+    use(play, who, way, who)
+    return ARMOUR, ARMOUR
 
 
 def _flanking(target: Creature, way: str) -> Modifiers:
@@ -171,15 +183,20 @@ def _wound(
 
 @step
 def strike(play: Play, who: Creature, target: Creature, weapon: Weapon, edge: Edge = "plain") -> Verdict:
-    """A player rolls, whether attacking or defending. What helps one side is a penalty to the other."""
-    far = range_modifier(who, target, weapon.range) if weapon.range else ()
     if "reload" in weapon.tags:
         who.unready += (weapon.name,)
-    if far is None or in_full_cover(who, target):
+    too_far = weapon.range and range_modifier(who, target, weapon.range) is None
+    if too_far or in_full_cover(who, target):
         play.say(who, "{who} cannot hit {} from there.", target)
         return MISS
     face(who, target)
-    way, defence = _choose_defence(play, target, who, weapon)
+    return _settle(play, who, target, weapon, edge, _choose_defence(play, target, who, weapon, edge))
+
+
+def _settle(play: Play, who: Creature, target: Creature, weapon: Weapon, edge: Edge, way: str) -> Verdict:
+    """A player rolls, whether attacking or defending. What helps one side is a penalty to the other."""
+    way, defence = _react(play, target, way)
+    far = (range_modifier(who, target, weapon.range) or ()) if weapon.range else ()
     kinds = kinds_of(who, weapon.ability, "Attack", *weapon.tags)
     attacking = (
         *modifiers_for(who, kinds, target, weapon=weapon, cover=cover_of(who, target)),
@@ -222,3 +239,19 @@ def strike(play: Play, who: Creature, target: Creature, weapon: Weapon, edge: Ed
     if extras := ability.effects + (ability.boons if doubled else ()):
         effects.apply(play, who, target, ability, extras, ability.name)
     return HIT
+
+
+class Brace(Act, tag="brace"):
+    """Stands for one way of defending, so that the choice can show its odds from the defender's side."""
+
+    attacker: Ref
+    weapon: Weapon
+    edge: Edge
+    way: str
+
+    def label(self, world: World) -> str:
+        return f"Defend with {self.way}"
+
+    def rule(self, play: Play) -> Verdict:
+        who, attacker = creature(play.world, self.actor), creature(play.world, self.attacker)
+        return STRUCK if _settle(play, attacker, who, self.weapon, self.edge, self.way) == HIT else SAFE

@@ -105,7 +105,7 @@ class Compel(Choosing, tag="compel"):
 
 
 class GMCompel(Action, tag="gm-compel"):
-    group, has_form, for_gm = GROUP, True, True
+    group, has_form, for_gm = "Compels and new aspects", True, True
 
     owner: Annotated[Ref, Meta(title="Whose")]
     aspect: str
@@ -159,7 +159,7 @@ class TakesAspect(YesOrNo):
 
 
 class AddAspect(Action, tag="add-aspect"):
-    group, has_form, for_gm = GROUP, True, True
+    group, has_form, for_gm = "Compels and new aspects", True, True
 
     owner: Annotated[Ref, Meta(title="For")]
     name: Name = "A new aspect"

@@ -85,7 +85,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
         throw(phone, "Parry against Thug 1", 8, 9)
         shows(gm, "reaction spent", f"#cast-{ember}")
         shows(gm, "Thug 2", "#banner")
-        tap(gm, "Again: Attack Ember")
+        tap(gm, "Same again: Attack Ember")
         throw(phone, "Armour against Thug 2", 3, 3)
 
         # Her morale fails, and Dourli's after it.

@@ -41,7 +41,10 @@ def test_building_a_red_mage_with_dice():
         "+2",
         "5 / 5, refresh 3",
     ]
-    do(mage.world, Describe(mage.id, "Expelled twice."))
+
+
+def test_a_background_goes_on_the_sheet():
+    do(calm(mage := stock("Mophissius", "A")), Describe("A", "Expelled twice."))
     assert "Expelled twice." in [getattr(each, "text", "") for each in GAME.sheet(mage)[0].blocks]
 
 

@@ -70,7 +70,7 @@ def compel(play: Play, who: Creature, name: str, deed: str) -> Verdict:
         play.say(who, "{who} accepts." if answer == "accept" else "{who}’s player vetoes it.")
         return COMPELLED if answer == "accept" else VETOED
     bonus = SelfCompel(who, compellable(who)[rival], f"resisting “{name}”").attempt(play) if rival else 0
-    roll = check(play, resisting(who, aspect, ((rival, bonus),) if bonus else ()))
+    roll = check(play, resisting(who, aspect, (*[(rival, bonus)] * bool(bonus), *play.extra(who))))
     play.say(who, "{who} resists." if roll.success else "{who} must act on it.")
     drift(play, who, aspect, roll, own=False)
     return RESISTS if roll.success else COMPELLED

@@ -217,6 +217,7 @@ class Pooled(Event):
         verdict, lost = self.cast.verdict, sum(self.cast.lost)
         outcome = "success, overcharged" if verdict is OVERCHARGE else verdict.name
         spent = f" {lost} {'die' if lost == 1 else 'dice'} exhausted." if lost else ""
+        spent += " The first roll costs no dice." * self.again
         return f"{self.who and self.who.name} {'re' * self.again}rolls {self.wager.why}: {outcome}.{spent}"
 
     def tallies(self) -> Sequence[Tally]:

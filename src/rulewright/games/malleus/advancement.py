@@ -61,7 +61,7 @@ def promotable(who: Creature, award: str) -> Iterator[tuple[str, int]]:
 
 def set_rank(play: Play, who: Creature, ability: str, rank: int) -> None:
     """Marks start again at each rank."""
-    who.abilities = tuple((dict(who.abilities) | {ability: rank}).items())
+    who.abilities = tuple(sorted((dict(who.abilities) | {ability: rank}).items()))
     who.successes = tuple(each for each in who.successes if each[0] != ability)
     play.say(who, "{who} advances in {}.", ability)
 

@@ -162,6 +162,12 @@ class Creature(Character, tag="creature", kw_only=True):
     favours: Annotated[tuple[Favour, ...], Meta(max_length=20)] = ()
     task: Task | None = None
 
+    def __post_init__(self) -> None:
+        """Ranks are kept by name, so that a sheet is the same whatever the order of a file's columns."""
+        self.abilities, self.successes, self.defences = (
+            tuple(sorted(each)) for each in (self.abilities, self.successes, self.defences)
+        )
+
     @property
     def book(self) -> Book:
         content: Book = self.world.content if self.world else BOOK

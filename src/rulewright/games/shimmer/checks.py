@@ -1,14 +1,23 @@
 """Rolling a skill, in a fight or out of one."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from rulewright.engine import Name, Option, Options, Play, Ref, Verdict, World, by_name
 from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.content import ABILITIES, ARMORS, MARKS, Ability, Book
-from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_against, try_fate, verdict
-from rulewright.games.shimmer.turns import Deed
+from rulewright.games.shimmer.deeds import Deed, one_of
+from rulewright.games.shimmer.efforts import (
+    USUAL,
+    Circumstances,
+    Initiator,
+    Reactor,
+    muster,
+    try_against,
+    try_fate,
+    verdict,
+)
 
 Fate = Annotated[int, Meta(title="Will of fate")]
 MOST_FATE = 50
@@ -31,8 +40,7 @@ def skills_of(who: Creature) -> list[Option]:
 
 
 class Check(Deed, tag="check"):
-    group, has_form = "Rolls", True
-    needs_a_turn: ClassVar[bool] = False
+    group, has_form, needs_a_turn = "Rolls", True, False
 
     skill: Name = "Notice"
     fate: Fate = 15
@@ -53,7 +61,7 @@ class Check(Deed, tag="check"):
         return {
             "skill": [*skills_of(who), *(Option(name, f"{name} {MARKS[level]}") for name, level in others)],
             "fate": fates(who.book),
-            "ability": [Option(each, each.capitalize()) for each in abilities],
+            "ability": one_of(abilities),
         }
 
     def perform(self, play: Play, who: Creature) -> Verdict:
@@ -65,13 +73,7 @@ class Search(Check, tag="search"):
     group, needs_a_turn = "Actions", True
 
     def label(self, world: World) -> str:
-        return "Search"
-
-    def is_main(self, world: World) -> bool:
-        return False
-
-    def cost(self, who: Creature) -> int:
-        return who.book.costs.search
+        return f"Search with {self.skill}"
 
     def options(self, world: World) -> Options:
         skills = [each for each in skills_of(self.who(world)) if each.value in ("Notice", "Inspect")]
@@ -85,19 +87,23 @@ class Contest(Deed, tag="contest"):
     skill: Name = "Persuade"
     reaction: Annotated[Name, Meta(title="Reacts with")] = "Judge"
     fiat: Annotated[Literal["roll for it", "succeeds", "fails"], Meta(title="Outcome")] = "roll for it"
-    given: Annotated[Circumstances, Meta(title="The initiator")] = USUAL
-    theirs: Annotated[Circumstances, Meta(title="The reactor")] = USUAL
+    given: Initiator = USUAL
+    theirs: Reactor = USUAL
 
     def label(self, world: World) -> str:
-        book: Book = world.content
-        named = (name for name, pair in book.contests.items() if pair == (self.skill, self.reaction))
-        return f"{next(named, 'Contest')}: {self.skill} against {self.reaction}"
+        for name, pair in world.content.contests.items():
+            if pair == (self.skill, self.reaction):
+                return f"{name}: {self.skill} against {self.reaction}"
+        return f"Contest against {world.character(self.target).name}"
+
+    def is_main(self, world: World) -> bool:
+        """The book's examples stay folded away."""
+        return not world.fight and (self.skill, self.reaction) not in world.content.contests.values()
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        reactions = sorted(
-            skills_of(creature(world, self.target)), key=lambda each: not who.book.skills[each.value].reactive
-        )
+        reactions = skills_of(creature(world, self.target))
+        reactions.sort(key=lambda each: not who.book.skills[each.value].reactive)
         return {"target": by_name(who.company()), "skill": skills_of(who), "reaction": reactions}
 
     def forbidden(self, who: Creature) -> str | None:

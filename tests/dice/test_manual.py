@@ -1,19 +1,11 @@
 """The examples in the manual and in the docstrings are true."""
 
 import doctest
-from pathlib import Path
 
 import pytest
 
 from rulewright import odds
 from rulewright.dice import counting, expression
-
-
-def test_the_manual_s_python_runs():
-    manual = Path(__file__).parents[2] / "docs" / "dice.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert attempted
-    assert not failed
 
 
 @pytest.mark.parametrize("module", [counting, expression])

@@ -157,7 +157,7 @@ def test_only_real_pictures_are_taken(served):
 def test_the_schema_describes_commands_and_each_games_actions(served, browser):
     schemas = browser.get(f"{served.url}/api/openapi.json").json()["components"]["schemas"]
     assert schemas["Say"]["required"] == ["type", "text"]
-    assert {"$ref": "#/components/schemas/Grapple"} in schemas["Do"]["properties"]["action"]["anyOf"]
+    assert {"$ref": "#/components/schemas/bind.Grapple"} in schemas["Do"]["properties"]["action"]["anyOf"]
 
 
 def test_too_fast_is_refused_until_the_bucket_refills():

@@ -14,7 +14,7 @@ def test_no_request_that_the_schema_suggests_gives_a_500_or_an_undeclared_answer
             f'[parameters]\n"path.table" = "{served.table}"\n"query.wait" = 0\n'
         )
         checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
-        line = f"run {served.url}/api/openapi.json --seed 1 --phases fuzzing --checks {checks} --request-timeout 70"
+        line = f"run {served.url}/api/openapi.json --seed 1 --phases fuzzing --checks {checks}"
         line += f" --max-examples {os.environ.get('FUZZ', '25')} --suppress-health-check all --no-color"
         done = subprocess.run(
             [

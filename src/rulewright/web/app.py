@@ -31,7 +31,8 @@ def _explained(error: Exception) -> tuple[int, str]:
 
 def _refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     status, detail = _explained(error)
-    if not request.scope["path"].startswith("/api/"):
+    from_a_script = request.scope["path"].startswith("/api/") or "x-seat" in request.headers
+    if not from_a_script:
         return pages.html("refused", status, detail=detail)
     headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}.get(status, {})
     return Response(

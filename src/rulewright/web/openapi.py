@@ -12,6 +12,7 @@ from rulewright.table.commands import AnyCommand
 from rulewright.table.exporting import Subject
 from rulewright.table.views import LogPage, View
 
+HOME = "#/components/schemas/"
 REFUSALS = {
     "400": "Malformed",
     "401": "No valid token",
@@ -51,11 +52,15 @@ def _operation(summary: str, content: Any, *parameters: Any, body: Any = None) -
 
 @cache
 def document() -> dict[str, Any]:
-    actions = list(dict.fromkeys(kind for game in installed_games() for kind in game.commands))
-    (view, log, command, *any_action), schemas = json.schema_components(
-        [View, LogPage, AnyCommand, *actions], ref_template="#/components/schemas/{name}"
+    (view, log, command), schemas = json.schema_components(
+        [View, LogPage, AnyCommand], ref_template=HOME + "{name}"
     )
+    any_action: list[dict[str, Any]] = []
     schemas["Do"]["properties"]["action"] = {"anyOf": any_action}
+    for game in installed_games():
+        actions, parts = json.schema_components(game.commands, ref_template=f"{HOME}{game.id}.{{name}}")
+        any_action += actions
+        schemas |= {f"{game.id}.{name}": part for name, part in parts.items()}
     pictures: dict[str, Any] = {kind: {} for kind in ("image/png", "image/jpeg", "image/webp")}
     file = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
     short = {"type": "string", "maxLength": 200}

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rulewright.engine import Action, Count, Option, Options, Play, Rating, Ref, Verdict, World, by_name
+from rulewright.engine import Action, Count, Deed, Option, Options, Play, Rating, Ref, Verdict, World, by_name
 from rulewright.games.bind.damage import knock_prone
 from rulewright.games.bind.fighter import Fighter, everyone, fighter
 from rulewright.games.bind.position import height
 from rulewright.games.bind.rolls import check, pay, succeeds, verdict
-from rulewright.games.bind.turns import Deed, Manoeuvre
+from rulewright.games.bind.turns import Manoeuvre
 
 DENSEST = 3
 WEB_TN, SPOTTING_TN = 8, 6
@@ -167,7 +167,7 @@ class Soar(Manoeuvre, tag="soar"):
         return verdict(margin)
 
 
-class Land(Deed, tag="land"):
+class Land(Deed[Fighter], tag="land"):
     group = "Moving"
 
     def label(self, world: World) -> str:

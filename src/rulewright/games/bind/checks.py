@@ -8,6 +8,7 @@ from rulewright.engine import (
     FAILURE,
     Action,
     Count,
+    Deed,
     Modifiers,
     Option,
     Options,
@@ -22,10 +23,9 @@ from rulewright.engine import (
 )
 from rulewright.games.bind.efforts import Effort
 from rulewright.games.bind.exchange import resisted
-from rulewright.games.bind.fighter import Fighter, company, everyone, fighter
+from rulewright.games.bind.fighter import Fighter, everyone, fighter
 from rulewright.games.bind.rolls import Checked, margin_of, natural_roll, penalties, trait_bonus, verdict
 from rulewright.games.bind.traits import Attribute, Skill, banded
-from rulewright.games.bind.turns import Deed
 
 TN = Annotated[Count, Meta(title="TN")]
 TaskName = Annotated[
@@ -82,7 +82,7 @@ def judge(
     return verdict(margin_of(thrown[1], bonus, tn))
 
 
-class Check(Deed, tag="check"):
+class Check(Deed[Fighter], tag="check"):
     group, has_form = "Checks", True
 
     attribute: Attribute = "wits"
@@ -103,7 +103,7 @@ class Check(Deed, tag="check"):
         return judge(play, who, traits, self.tn, thrown, bonus_for(play, who, *traits))
 
 
-class Contest(Deed, tag="contest"):
+class Contest(Deed[Fighter], tag="contest"):
     group, has_form = "Checks", True
 
     target: Annotated[Ref, Meta(title="Against")]
@@ -116,7 +116,7 @@ class Contest(Deed, tag="contest"):
         return f"A Resisted roll against {world.character(self.target).name}"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def rule(self, play: Play) -> Verdict:
         def effort(who: Fighter, attribute: Attribute, skill: Skill) -> Effort:

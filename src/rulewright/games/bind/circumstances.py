@@ -7,6 +7,7 @@ from msgspec import Meta
 from rulewright.engine import (
     Action,
     Count,
+    Deed,
     Option,
     Options,
     Play,
@@ -23,7 +24,6 @@ from rulewright.games.bind.position import in_steps
 from rulewright.games.bind.rolls import check, succeeds
 from rulewright.games.bind.round_end import poison
 from rulewright.games.bind.traits import divided
-from rulewright.games.bind.turns import Deed
 
 SLEEPLESS_EP = 3
 SURE_FOOTED_LEGS = 6
@@ -164,7 +164,7 @@ class Harm(Befalls, tag="harm"):
                 play.say(who, "{who} takes {} EP.", ep)
 
 
-class HoldBreath(Deed, tag="hold-breath"):
+class HoldBreath(Deed[Fighter], tag="hold-breath"):
     group = "Turn"
 
     def label(self, world: World) -> str:
@@ -184,7 +184,7 @@ class HoldBreath(Deed, tag="hold-breath"):
         play.say(who, "{who} holds their breath." if who.holding_breath else "{who} breathes again.")
 
 
-class Position(Deed, tag="position"):
+class Position(Deed[Fighter], tag="position"):
     """With no map, the GM says where someone is. It costs nothing: it describes, and does not move."""
 
     group, has_form, for_gm = "Moving", True, True

@@ -5,13 +5,25 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Budget, Choice, Option, Options, Picks, Plan, Play, Stage, World, fitted, picked
+from rulewright.engine import (
+    Budget,
+    Choice,
+    Deed,
+    Option,
+    Options,
+    Picks,
+    Plan,
+    Play,
+    Stage,
+    World,
+    fitted,
+    picked,
+)
 from rulewright.games.bind.circumstances import Befalls
 from rulewright.games.bind.content import Book
 from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.gear import kit_of
 from rulewright.games.bind.traits import ATTRIBUTES, COMBAT_SKILLS, FEATURES, SKILLS, Traits
-from rulewright.games.bind.turns import Deed
 
 SNAP_DRAW = "snap draw"
 LEARNABLE = tuple(skill for skill in SKILLS if skill != "flight")
@@ -121,7 +133,7 @@ def build(world: World, picks: Picks) -> Plan:
     return Plan(stages, [xp, items], problems, character)
 
 
-class Advance(Deed, tag="advance"):
+class Advance(Deed[Fighter], tag="advance"):
     group, has_form = "Experience", True
 
     trait: str = "melee"

@@ -8,7 +8,7 @@ from rulewright.games.bind import efforts
 from rulewright.games.bind.darkness import blind_defence
 from rulewright.games.bind.efforts import BRAWL, Effort
 from rulewright.games.bind.exchange import exchange, prevail, resisted, settle, winners
-from rulewright.games.bind.fighter import Fighter, company, friends
+from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.position import adjacent, cover, higher_ground
 from rulewright.games.bind.rolls import pay, trait_bonus, verdict
 
@@ -135,10 +135,10 @@ def against_a_missile(play: Play, who: Fighter, shooter: Fighter) -> Effort:
 
 def guardian_of(ward: Fighter, attacker: Fighter) -> Fighter | None:
     """One who stands within a step of the ward, and no further than the ward from the attacker."""
-    for each in company(ward):
+    for each in ward.company():
         if (
             each.ward == ward.id
-            and each in friends(ward)
+            and each in ward.friends()
             and each is not attacker
             and attacker.id not in each.passed_by
             and adjacent(each, ward)

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import Action, Count, Name, Option, Options, Play, Ref, Verdict, World, by_name
-from rulewright.games.bind.fighter import Fighter, company, everyone, fighter
+from rulewright.games.bind.fighter import Fighter, everyone, fighter
 from rulewright.games.bind.gear import HANDS, Item, Kit, Place, Thing, Weapon
 from rulewright.games.bind.position import out_of_reach
 from rulewright.games.bind.rolls import check, pay, succeeds, verdict
@@ -134,7 +134,7 @@ class HandOver(Handling, tag="hand-over"):
         return f"Hand over {self.item.lower()}"
 
     def options(self, world: World) -> Options:
-        return {**super().options(world), "to": by_name(company(self.who(world)))}
+        return {**super().options(world), "to": by_name(self.who(world).company())}
 
     def barred(self, world: World) -> str | None:
         """The GM, or a fallen character's player, can pass on what they carried."""

@@ -140,10 +140,6 @@ class Fighter(Character, tag="fighter", kw_only=True):
         return self.hp <= 0 and not self.saved and not self.dead
 
     @property
-    def is_hurt(self) -> bool:
-        return self.hp < self.max_hp
-
-    @property
     def speed(self) -> int:
         return self.traits.speed - self.prone
 
@@ -281,22 +277,6 @@ def everyone(world: World) -> list[Fighter]:
     return [each for each in world.cast if isinstance(each, Fighter)]
 
 
-def company(who: Fighter) -> list[Fighter]:
-    """The others in their fight, or outside one, everybody else in view."""
-    if combat := who.combat:
-        return [each for each in combat.everyone if each is not who]
-    return [each for each in everyone(who.world) if each is not who and not each.hidden]
-
-
-def foes(who: Fighter) -> list[Fighter]:
-    present, side = combat.everyone if (combat := who.combat) else company(who), who.side
-    return [each for each in present if each.side != side and not each.is_down]
-
-
-def friends(who: Fighter) -> list[Fighter]:
-    return [each for each in company(who) if each.side == who.side and not each.is_down]
-
-
 def break_hold(one: Fighter, other: Fighter) -> None:
     one.holds, other.holds = without(one.holds, other.id), without(other.holds, one.id)
 
@@ -305,7 +285,7 @@ def let_go(who: Fighter) -> None:
     """End whatever they were keeping up, on falling or on leaving a fight."""
     for id in who.holds:
         break_hold(who, fighter(who.world, id))
-    for other in company(who):
+    for other in who.company():
         if other.foe == who.id:
             other.foe, other.behind = None, False
     who.ward, who.post, who.passed_by, who.foe, who.behind = None, "", (), None, False

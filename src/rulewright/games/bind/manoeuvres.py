@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from rulewright.engine import (
     FAILURE,
+    Deed,
     Option,
     Options,
     Play,
@@ -26,12 +27,12 @@ from rulewright.games.bind.darkness import blind_defence
 from rulewright.games.bind.defence import against_a_blow, assail, can_dodge, guardian_of
 from rulewright.games.bind.efforts import BRAWL, Effort, Win
 from rulewright.games.bind.exchange import exchange
-from rulewright.games.bind.fighter import Fighter, break_hold, company, fighter
+from rulewright.games.bind.fighter import Fighter, break_hold, fighter
 from rulewright.games.bind.melee import close_in, ways_to_strike
 from rulewright.games.bind.movement import Spot, along_the_line, cannot_move, shift, travel
 from rulewright.games.bind.position import adjacent, in_steps, out_of_reach
 from rulewright.games.bind.rolls import check, pay, trait_bonus
-from rulewright.games.bind.turns import Assault, Deed, Manoeuvre
+from rulewright.games.bind.turns import Assault, Manoeuvre
 
 DISARM_PENALTY = -2
 FLYING_WEAPON_TN = 12
@@ -103,7 +104,7 @@ class Guard(Manoeuvre, tag="guard"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        wards = by_name(each for each in company(who) if each.side == who.side)
+        wards = by_name(each for each in who.company() if each.side == who.side)
         unused = {"post": [Option(self.post, "")]} if self.ward else {}
         return {"ward": [*wards, Option(None, "A thing or place")], **unused}
 
@@ -118,7 +119,7 @@ class Guard(Manoeuvre, tag="guard"):
         )
 
 
-class StandDown(Deed, tag="stand-down"):
+class StandDown(Deed[Fighter], tag="stand-down"):
     group = "Manoeuvres"
 
     def label(self, world: World) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import Count, Option, Options, Play, Ref, Verdict, Words, World, by_name, total
+from rulewright.engine import Count, Deed, Option, Options, Play, Ref, Verdict, Words, World, by_name, total
 from rulewright.games.bind import efforts
 from rulewright.games.bind.damage import stacked
 from rulewright.games.bind.darkness import blind_defence
@@ -15,7 +15,7 @@ from rulewright.games.bind.fighter import Fighter, break_hold, fighter
 from rulewright.games.bind.position import engage, no_room
 from rulewright.games.bind.rolls import check, pay, verdict
 from rulewright.games.bind.traits import Attribute, Skill
-from rulewright.games.bind.turns import Assault, Deed, Manoeuvre
+from rulewright.games.bind.turns import Assault, Manoeuvre
 
 
 def ways_to_strike(who: Fighter) -> list[Option]:
@@ -115,7 +115,7 @@ class Grapple(Assault, tag="grapple"):
         return exchange(play, self.effort(who), defence)
 
 
-class Release(Deed, tag="release"):
+class Release(Deed[Fighter], tag="release"):
     """Two who are grappling may agree to stop, which only the GM can vouch for."""
 
     group, for_gm = "Manoeuvres", True
@@ -153,7 +153,7 @@ class Outwit(Assault, tag="outwit"):
         return assail(play, self.effort(who), self.victim(play.world), against_a_ploy)
 
 
-class Defend(Deed, tag="defend"):
+class Defend(Deed[Fighter], tag="defend"):
     """Choose beforehand how to resist, so that nobody need be asked when the blow comes."""
 
     group, has_form = "Turn", True

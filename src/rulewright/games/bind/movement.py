@@ -24,7 +24,7 @@ from rulewright.engine.grid import Route, apart, distance, heading
 from rulewright.games.bind import efforts
 from rulewright.games.bind.darkness import sense
 from rulewright.games.bind.defence import assail
-from rulewright.games.bind.fighter import Fighter, company, fighter, foes
+from rulewright.games.bind.fighter import Fighter, fighter
 from rulewright.games.bind.gear import Kit
 from rulewright.games.bind.initiative import has_ap
 from rulewright.games.bind.position import adjacent, engage, in_steps
@@ -50,7 +50,7 @@ def passing(
 ) -> Iterator[tuple[Spot, list[Fighter]]]:
     """Each spot on the way, with the foes who first come within a step there."""
     watching = (
-        [each for each in foes(mover) if may_intercept(each) and each is not spared] if mover.combat else []
+        [each for each in mover.foes() if may_intercept(each) and each is not spared] if mover.combat else []
     )
     for spot in path:
         if isinstance(spot, int):
@@ -78,7 +78,7 @@ def shift(who: Fighter, spot: Spot) -> None:
         who.kit = Kit(
             tuple(replace(each, place="flung") if each.place == "ground" else each for each in who.kit.items)
         )
-    for each in company(who):
+    for each in who.company():
         if each.carrying == who.id:
             each.carrying = None
     if who.carrying:
@@ -180,7 +180,7 @@ def routes(who: Fighter) -> dict[Square, Route]:
     if not (ground := who.world.map) or not who.at:
         return {}
     steps, aloft = who.steps if who.combat else who.steps * STROLL, who.flying != "no"
-    threats = [each.at for each in foes(who) if each.at and may_intercept(each)] if who.combat else []
+    threats = [each.at for each in who.foes() if each.at and may_intercept(each)] if who.combat else []
     zones = {(x + across, y + down) for x, y in threats for across in (-1, 0, 1) for down in (-1, 0, 1)}
     direct = ground.routes(who, steps, aloft=aloft)
     return direct | ground.routes(who, steps, avoid=zones, aloft=aloft) if zones else direct
@@ -235,7 +235,7 @@ class Approach(Running, tag="approach"):
         return f"Close on {name}" if self.way == "towards" else f"Back away from {name}"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def path(self, who: Fighter) -> Sequence[Spot]:
         target, ground = fighter(who.world, self.target), who.world.map
@@ -286,7 +286,7 @@ class Carry(Manoeuvre, tag="carry"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        bodies = [each for each in company(who) if each.is_down or each.id == who.ward]
+        bodies = [each for each in who.company() if each.is_down or each.id == who.ward]
         return {"burden": [*by_name(bodies), Option(None, "Nobody")]}
 
     def forbidden(self, who: Fighter) -> str | None:

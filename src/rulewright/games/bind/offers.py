@@ -20,7 +20,7 @@ from rulewright.games.bind import (
 from rulewright.games.bind.creation import AwardXP, advance
 from rulewright.games.bind.defence import usual_defence
 from rulewright.games.bind.efforts import BRAWL
-from rulewright.games.bind.fighter import Fighter, company, everyone, friends
+from rulewright.games.bind.fighter import Fighter, everyone
 from rulewright.games.bind.gear import Thing
 from rulewright.games.bind.position import adjacent, usual_target
 from rulewright.games.bind.turns import Pass
@@ -31,7 +31,7 @@ def offers(who: Fighter, focus: Fighter | None) -> list[Action]:
         return [recovery.Mourn(who.id)] if who.dead and who.pc and not who.epitaph else []
     if who.gap is not None:
         return [retreat.Retreat(who.id), retreat.TurnAndFight(who.id)]
-    target = focus if focus in company(who) else usual_target(who)
+    target = focus if focus in who.company() else usual_target(who)
     in_a_fight = _in_a_fight(who, target) if who.combat and target else ()
     return [*in_a_fight, *_at_any_time(who, target), *([Pass(who.id)] if who.combat else [advance(who)])]
 
@@ -52,7 +52,7 @@ def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
     else:
         yield from (melee.Grab(me, foe), manoeuvres.Disarm(me, foe, weapon), manoeuvres.Ram(me, foe))
     yield from (projectiles.Throw(me, foe, name) for name in who.kit.weapons)
-    yield manoeuvres.Guard(me, next((each.id for each in friends(who) if adjacent(each, who)), None))
+    yield manoeuvres.Guard(me, next((each.id for each in who.friends() if adjacent(each, who)), None))
     if who.ward or who.post:
         yield manoeuvres.StandDown(me)
     yield manoeuvres.Bypass(me, foe)
@@ -65,7 +65,7 @@ def _in_a_fight(who: Fighter, target: Fighter) -> Iterator[Action]:
 
 
 def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
-    me, others = who.id, company(who)
+    me, others = who.id, who.company()
     if who.prone:
         yield animals.PullFree(me) if who.web else movement.GetUp(me)
     for each in sorted(others, key=lambda each: each.side != who.side):
@@ -76,7 +76,7 @@ def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
         yield checks.Contest(me, anyone.id)
         yield surprise.Sneak(me, anyone.id, melee.usual_weapon(who))
     yield from (magic.Cast(me, (target or who).id, spell.name) for spell in who.spells)
-    yield from (recovery.FirstAid(me, each.id) for each in (who, *friends(who)))
+    yield from (recovery.FirstAid(me, each.id) for each in (who, *who.friends()))
     if who.carrying:
         yield movement.Carry(me)
     else:
@@ -95,7 +95,7 @@ def _at_any_time(who: Fighter, target: Fighter | None) -> Iterator[Action]:
     yield from (equipment.Drop(me, name) for name in who.kit.at("hand"))
     if first := next(iter(who.kit.at(*equipment.CARRIED)), None):
         yield equipment.Stow(me, first)
-        yield from (equipment.HandOver(me, first, each.id) for each in (friends(who) or others)[:1])
+        yield from (equipment.HandOver(me, first, each.id) for each in (who.friends() or others)[:1])
 
 
 def _on_the_wing(who: Fighter) -> Iterator[Action]:

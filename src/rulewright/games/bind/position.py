@@ -2,7 +2,7 @@
 
 from rulewright.engine import Modifiers, Play, YesOrNo
 from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Terrain, distance, face, is_behind
-from rulewright.games.bind.fighter import Fighter, company, fighter, foes
+from rulewright.games.bind.fighter import Fighter, fighter
 
 TERRAINS = (
     OPEN,
@@ -52,7 +52,7 @@ def pressing(target: Fighter, but: Fighter | None = None) -> list[Fighter]:
     """Those who have attacked the target and are still beside it."""
     return [
         each
-        for each in company(target)
+        for each in target.company()
         if each.foe == target.id and each is not but and adjacent(each, target)
     ]
 
@@ -68,12 +68,14 @@ def no_room(who: Fighter, target: Fighter, *, behind: bool) -> str | None:
 
 def usual_target(who: Fighter) -> Fighter | None:
     """Whoever they are grappling or last attacked; otherwise the nearest foe with the fewest on them."""
-    standing = foes(who)
+    standing = who.foes()
     for each in standing:
         if each.id in who.holds or (each.id == who.foe and not who.holds and adjacent(who, each)):
             return each
     pressed = [
-        each.foe for each in (who, *company(who)) if each.foe and adjacent(each, fighter(who.world, each.foe))
+        each.foe
+        for each in (who, *who.company())
+        if each.foe and adjacent(each, fighter(who.world, each.foe))
     ]
     return min(standing, key=lambda each: (distance(who, each), pressed.count(each.id)), default=None)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.engine import (
     Action,
+    Deed,
     Heading,
     Modifiers,
     Options,
@@ -23,7 +24,7 @@ from rulewright.engine import (
 )
 from rulewright.games.bind.checks import Task
 from rulewright.games.bind.damage import suffer
-from rulewright.games.bind.fighter import Fighter, company, everyone, fighter
+from rulewright.games.bind.fighter import Fighter, everyone, fighter
 from rulewright.games.bind.initiative import has_ap
 from rulewright.games.bind.position import adjacent, out_of_reach
 from rulewright.games.bind.rolls import (
@@ -37,7 +38,7 @@ from rulewright.games.bind.rolls import (
     verdict,
 )
 from rulewright.games.bind.traits import ATTRIBUTES, Attribute, divided
-from rulewright.games.bind.turns import Deed, Manoeuvre
+from rulewright.games.bind.turns import Manoeuvre
 
 LOWEST_ATTRIBUTE = -5
 INTERVALS = "morning", "afternoon", "evening", "night"
@@ -54,7 +55,7 @@ class Tending(Manoeuvre):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        patients = [each for each in (who, *company(who)) if self.needs_it(each)]
+        patients = [each for each in (who, *who.company()) if self.needs_it(each)]
         return {"patient": by_name(sorted(patients, key=lambda each: each.side != who.side))}
 
     def forbidden(self, who: Fighter) -> str | None:
@@ -126,7 +127,7 @@ class Save(Tending, tag="save"):
             return *trait_bonus(healer, "wits", "medicine"), *penalties(play, healer, 1)
 
         margin = roll.margin
-        others = [each for each in company(who) if each.side == who.side and not each.is_down]
+        others = [each for each in who.company() if each.side == who.side and not each.is_down]
         others = [each for each in others if not each.combat or (has_ap(each) and adjacent(each, patient))]
         if margin <= 0 and (best := max(others, key=lambda each: total(bonus(each)), default=None)):
             better = margin_of(roll.natural, bonus(best), tn)
@@ -166,7 +167,7 @@ class FirstAid(Tending, tag="first-aid"):
         return verdict(margin)
 
 
-class Mourn(Deed, tag="mourn"):
+class Mourn(Deed[Fighter], tag="mourn"):
     group, main, has_form = "Healing", True, True
 
     god: Annotated[str, Meta(title="Which god takes the soul", max_length=60)] = ""
@@ -206,7 +207,7 @@ def pass_intervals(play: Play, count: int) -> None:
             play.say(who, "{who} dies untended.")
         elif who.saved and not who.dead:
             who.saved, who.hp = False, max(1, who.hp)
-            for bearer in company(who):
+            for bearer in who.company():
                 bearer.carrying = None if bearer.carrying == who.id else bearer.carrying
             play.say(who, "{who} wakes.")
         if who.web:

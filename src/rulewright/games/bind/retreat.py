@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from rulewright.engine import (
     SUCCESS,
+    Deed,
     Option,
     Options,
     Play,
@@ -22,13 +23,12 @@ from rulewright.engine import (
 from rulewright.games.bind.damage import deal
 from rulewright.games.bind.efforts import Effort
 from rulewright.games.bind.exchange import full_bonus, resisted
-from rulewright.games.bind.fighter import Fighter, fighter, foes, friends
+from rulewright.games.bind.fighter import Fighter, fighter
 from rulewright.games.bind.gear import Kit
 from rulewright.games.bind.initiative import CHASE, Combat, combat_in
 from rulewright.games.bind.movement import cannot_move
 from rulewright.games.bind.rolls import check, pay, trait_bonus, verdict
 from rulewright.games.bind.traits import ATTRIBUTES, COMBAT_SKILLS, SKILLS, Attribute, Skill
-from rulewright.games.bind.turns import Deed
 
 CALTROPS, CALTROP_DAMAGE = "Caltrops", 2
 
@@ -102,7 +102,7 @@ def cross_caltrops(play: Play, who: Fighter, bags: int) -> None:
 
 
 def pursuers(runner: Fighter) -> list[Fighter]:
-    return [each for each in foes(runner) if not cannot_move(each)]
+    return [each for each in runner.foes() if not cannot_move(each)]
 
 
 def escape(play: Play, combat: Combat, runner: Fighter) -> None:
@@ -116,7 +116,7 @@ def escape(play: Play, combat: Combat, runner: Fighter) -> None:
     runner.at = None
 
 
-class Retreat(Deed, tag="retreat"):
+class Retreat(Deed[Fighter], tag="retreat"):
     """Those who run together share one Natural Roll, against the best of the pursuers."""
 
     group, has_form = "Moving", True
@@ -144,7 +144,7 @@ class Retreat(Deed, tag="retreat"):
         strewn = {"caltrops": [Option(count, str(count)) for count in range(min(bags, 6) + 1)]}
         if who.gap is not None:
             return {"together": [], "gap": [Option(0, "")], **strewn}
-        return {"together": by_name(friends(who)), **strewn}
+        return {"together": by_name(who.friends()), **strewn}
 
     def runners(self, who: Fighter) -> list[Fighter]:
         return combat_in(who.world).runners or [who, *(fighter(who.world, id) for id in self.together)]
@@ -212,7 +212,7 @@ class Retreat(Deed, tag="retreat"):
             play.say(runner, "{who} is {} Area{} ahead.", gap, "s" * (gap != 1))
 
 
-class TurnAndFight(Deed, tag="turn-and-fight"):
+class TurnAndFight(Deed[Fighter], tag="turn-and-fight"):
     group, main = "Moving", True
 
     def label(self, world: World) -> str:

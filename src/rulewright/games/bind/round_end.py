@@ -2,7 +2,7 @@
 
 from rulewright.engine import Play, step
 from rulewright.games.bind.efforts import gnaw
-from rulewright.games.bind.fighter import Fighter, foes
+from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.gear import Bow, Thing
 from rulewright.games.bind.position import adjacent
 from rulewright.games.bind.rolls import check, succeeds
@@ -29,7 +29,7 @@ def finish_round(play: Play, fighters: list[Fighter]) -> None:
         if who.swarm:
             bite(play, who)
         if "stench" in who.features:
-            for each in foes(who):
+            for each in who.foes():
                 if adjacent(each, who) and not (each.holding_breath or each.smelt):
                     breathe_stench(play, each)
 
@@ -58,7 +58,7 @@ def work(play: Play, who: Fighter) -> None:
 def bite(play: Play, swarm: Fighter) -> None:
     """The swarm's HP are shared among the steps it covers, and each part takes one foe."""
     parts = max(1, min(swarm.spread, swarm.hp))
-    victims = [each for each in foes(swarm) if adjacent(each, swarm)]
+    victims = [each for each in swarm.foes() if adjacent(each, swarm)]
     victims.sort(key=lambda each: each.id != swarm.foe)
     for part, victim in enumerate(victims[:parts]):
         gnaw(play, swarm, victim, (swarm.hp + parts - 1 - part) // parts)

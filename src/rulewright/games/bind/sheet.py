@@ -5,7 +5,7 @@ from rulewright.games.bind import efforts, equipment
 from rulewright.games.bind.checks import Check
 from rulewright.games.bind.creation import advance
 from rulewright.games.bind.damage import stacked
-from rulewright.games.bind.fighter import Fighter, company
+from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.gear import Armour, Bow, Item, Weapon
 from rulewright.games.bind.recovery import Clock
 from rulewright.games.bind.traits import ATTRIBUTES, COMBAT_SKILLS, FEATURES, SKILLS, Attribute, Skill, banded
@@ -70,7 +70,7 @@ def _item_row(who: Fighter, item: Item) -> Row:
     ]
     if item.place != "hand" and isinstance(item, Weapon | Bow):
         actions.insert(0, equipment.Draw(who.id, item.name))
-    if item.is_carried and (others := company(who)):
+    if item.is_carried and (others := who.company()):
         actions.append(equipment.HandOver(who.id, item.name, others[0].id))
     name = item.name if item.count == 1 else f"{item.name} ×{item.count}"
     weight = item.weight if item.per in (1, 999) else f"{item.weight}/{item.per}"

@@ -4,8 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rulewright.engine import Action, Options, Play, Ref, Verdict, World, YesOrNo, by_name, start_fight, total
-from rulewright.engine.fight import StartFight
+from rulewright.engine import (
+    Action,
+    Options,
+    Play,
+    Ref,
+    StartFight,
+    Verdict,
+    World,
+    YesOrNo,
+    by_name,
+    start_fight,
+    total,
+)
 from rulewright.games.bind import efforts
 from rulewright.games.bind.damage import deal
 from rulewright.games.bind.efforts import BRAWL, Effort, Win

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from rulewright.engine import Action, Character, Question, Tactic, total
+from rulewright.engine import Action, Character, Deed, Question, Tactic, total
 from rulewright.games.bind import (
     animals,
     efforts,
@@ -17,10 +17,10 @@ from rulewright.games.bind import (
 )
 from rulewright.games.bind.defence import HowToResist, defence_by
 from rulewright.games.bind.exchange import BothOrNeither
-from rulewright.games.bind.fighter import Fighter, company, foes
+from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.gear import Weapon
 from rulewright.games.bind.position import adjacent, usual_target
-from rulewright.games.bind.turns import Deed, Pass
+from rulewright.games.bind.turns import Pass
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Straightforward(Tactic):
                 return action
         return Pass(character.id)
 
-    def ideas(self, who: Fighter) -> Iterator[Deed]:
+    def ideas(self, who: Fighter) -> Iterator[Deed[Fighter]]:
         """Best first. The first that is allowed is taken."""
         if who.nerve == "hangs back":
             yield retreat.Retreat(who.id)
@@ -55,7 +55,7 @@ class Straightforward(Tactic):
             yield from (equipment.Draw(who.id, name) for name in spares if isinstance(spares[name], Weapon))
         yield melee.Attack(who.id, target.id, self.weapon(who))
         yield from (
-            melee.Attack(who.id, each.id, self.weapon(who)) for each in foes(who) if adjacent(who, each)
+            melee.Attack(who.id, each.id, self.weapon(who)) for each in who.foes() if adjacent(who, each)
         )
         yield movement.Approach(who.id, target.id)
 
@@ -80,7 +80,7 @@ class Cunning(Straightforward):
     )
 
     def target(self, who: Fighter) -> Fighter | None:
-        near = [each for each in foes(who) if adjacent(who, each)]
+        near = [each for each in who.foes() if adjacent(who, each)]
         return min(near, key=lambda each: (min(each.ap, 0), not each.is_hurt), default=None) or usual_target(
             who
         )
@@ -88,12 +88,12 @@ class Cunning(Straightforward):
     def weapon(self, who: Fighter) -> str:
         return max((*efforts.usable_weapons(who), efforts.BRAWL), key=lambda way: _worth(who, way))
 
-    def ideas(self, who: Fighter) -> Iterator[Deed]:
+    def ideas(self, who: Fighter) -> Iterator[Deed[Fighter]]:
         if who.nerve == "fights" and (target := self.target(who)):
             if not adjacent(who, target):
                 yield from (
                     recovery.Save(who.id, each.id)
-                    for each in company(who)
+                    for each in who.company()
                     if each.is_dying and each.side == who.side
                 )
                 if len(who.kit.weapons) > 1 or who.kit.at("belt").keys() & who.book.weapons:

@@ -2,13 +2,13 @@
 
 from typing import ClassVar
 
-from rulewright.engine import FAILURE, Act, Options, Play, Ref, Verdict, World, by_name, total
+from rulewright.engine import FAILURE, Act, Deed, Options, Play, Ref, Verdict, World, by_name, total
 from rulewright.games.bind import darkness
 from rulewright.games.bind.damage import deal, knock_prone
 from rulewright.games.bind.defence import against_a_blow, against_a_missile
 from rulewright.games.bind.efforts import Casting, Effort, Missile, Win
 from rulewright.games.bind.exchange import full_bonus, resisted, settle
-from rulewright.games.bind.fighter import Fighter, company, fighter, foes, friends
+from rulewright.games.bind.fighter import Fighter, fighter
 from rulewright.games.bind.initiative import Combat, has_ap, priority, roll_off
 from rulewright.games.bind.position import adjacent, no_room, out_of_reach, out_of_sight
 from rulewright.games.bind.rolls import pay
@@ -16,22 +16,7 @@ from rulewright.games.bind.rolls import pay
 TOO_SLOW = Verdict("too slow", "bad")
 
 
-class Deed(Act):
-    """Anything a character does. On its own it needs no turn and no AP."""
-
-    def who(self, world: World) -> Fighter:
-        return fighter(world, self.actor)
-
-    def barred(self, world: World) -> str | None:
-        who = self.who(world)
-        return f"{who.name} is down." if who.is_down else self.forbidden(who)
-
-    def forbidden(self, who: Fighter) -> str | None:
-        """The action's own conditions."""
-        return None
-
-
-class Manoeuvre(Deed):
+class Manoeuvre(Deed[Fighter]):
     """An action that takes a turn. Taken on someone else's, it is an interruption."""
 
     needs_a_fight: ClassVar[bool] = True
@@ -144,7 +129,7 @@ class Assault(Manoeuvre):
     def options(self, world: World) -> Options:
         who = self.who(world)
         return {
-            "target": by_name(sorted(company(who), key=lambda each: (each.is_down, each.side == who.side)))
+            "target": by_name(sorted(who.company(), key=lambda each: (each.is_down, each.side == who.side)))
         }
 
     def forbidden(self, who: Fighter) -> str | None:
@@ -160,7 +145,7 @@ class Assault(Manoeuvre):
     def blunder(self, play: Play, who: Fighter, natural: int) -> None:
         mishap, effort = darkness.mishap(play, who), self.effort(who)
         nearby = (
-            friends(who) if mishap == darkness.ALLY else foes(who) if mishap == darkness.WRONG_ENEMY else []
+            who.friends() if mishap == darkness.ALLY else who.foes() if mishap == darkness.WRONG_ENEMY else []
         )
         other = next(
             (

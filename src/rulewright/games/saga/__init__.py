@@ -81,6 +81,7 @@ GAME = Game(
     builder=creation.build,
     tactics=(choosing.BOLD, choosing.Wily()),
     scenes=SCENES,
+    replaceable=(checks.check,),
     quick_checks=(quick.QuickRoll,),
     claims=claims.claims,
     unit="metre",

@@ -21,6 +21,7 @@ from rulewright.engine import (
     Words,
     World,
     by_name,
+    replaceable,
     tally,
     total,
 )
@@ -35,6 +36,7 @@ def pool(world: World, rating: int, against: int) -> int:
     return 1 if rating == against else abs(rating - against) + int(world.content.constants.extra_dice)
 
 
+@replaceable
 def check(
     play: Play,
     who: Person | None,

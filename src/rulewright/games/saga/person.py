@@ -6,8 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from rulewright import engine
 from rulewright.engine import (
-    Act,
     Character,
     Count,
     Gauge,
@@ -147,10 +147,6 @@ class Person(Character, tag="person", kw_only=True):
         return self.book.constants
 
     @property
-    def is_fighting(self) -> bool:
-        return bool((fight := self.world.fight) and self.id in fight.fighters)
-
-    @property
     def weapon_arm(self) -> Part:
         return "left_arm" if self.left_handed else "right_arm"
 
@@ -264,17 +260,11 @@ def living(world: World) -> list[Person]:
     return [each for each in world.cast if isinstance(each, Person) and not each.dead]
 
 
-class Deed(Act):
+class Deed(engine.Deed[Person]):
     """What a character does outside the rounds of a fight."""
-
-    def who(self, world: World) -> Person:
-        return person(world, self.actor)
 
     def barred(self, world: World) -> str | None:
         who = self.who(world)
         if who.dead or who.is_helpless:
             return f"{who.name} is {'dead' if who.dead else 'helpless'}."
         return self.forbidden(who)
-
-    def forbidden(self, who: Person) -> str | None:
-        return None

@@ -6,7 +6,7 @@ starts from `deeds.Deed`: `actions.Dodge` is the simplest, and `attacks.Grapple`
 """
 
 from rulewright.engine import Game, Switch
-from rulewright.games.shimmer import actions, attacks, checks, gear, movement, storyteller
+from rulewright.games.shimmer import actions, attacks, checks, gear, movement, rolls, storyteller
 from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.content import BOOK
 from rulewright.games.shimmer.creation import build
@@ -48,5 +48,6 @@ GAME = Game(
     builder=build,
     tactics=(Direct(), Crafty()),
     scenes=SCENES,
+    replaceable=(rolls.roll,),
     quick_checks=(VersusFate, VersusReactor),
 )

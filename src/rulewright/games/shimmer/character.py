@@ -156,15 +156,6 @@ class Creature(Character, tag="creature", kw_only=True):
     def feet_to(self, other: Character) -> Feet:
         return distance(self, other) * self.book.constants.feet_per_square
 
-    def company(self) -> list["Creature"]:
-        """Everyone else in their fight, or at the table."""
-        fight = self.world.fight
-        present = fight.cast if fight and self.id in fight.fighters else self.world.cast
-        return [each for each in present if isinstance(each, Creature) and each is not self]
-
-    def foes(self) -> list["Creature"]:
-        return [each for each in self.company() if each.side != self.side and not each.is_down]
-
     def riders(self) -> list["Creature"]:
         return [each for each in self.company() if each.riding == self.id]
 
@@ -173,10 +164,6 @@ class Creature(Character, tag="creature", kw_only=True):
     @property
     def is_down(self) -> bool:
         return self.hp <= 0
-
-    @property
-    def is_hurt(self) -> bool:
-        return self.hp < self.max_hp
 
     def gauges(self) -> list[Gauge]:
         return [

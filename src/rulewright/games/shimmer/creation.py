@@ -5,9 +5,19 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rulewright.engine import Choice, Option, Picks, Plan, Play, Stage, World, total
-from rulewright.engine.builder import Menus
-from rulewright.engine.expressions import possible, roll_expression
+from rulewright.engine import (
+    Choice,
+    Menus,
+    Option,
+    Picks,
+    Plan,
+    Play,
+    Stage,
+    World,
+    possible,
+    roll_expression,
+    total,
+)
 from rulewright.games.shimmer.character import ByMode, Creature, Scores
 from rulewright.games.shimmer.content import ABILITIES, ARMORS, LEVELS, MARKS, Book
 

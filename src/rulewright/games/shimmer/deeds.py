@@ -3,28 +3,22 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from rulewright.engine import Act, Option, Play, Result, World, out_of_turn
-from rulewright.games.shimmer.character import Creature, creature
+from rulewright import engine
+from rulewright.engine import Option, Play, Result, World, out_of_turn
+from rulewright.games.shimmer.character import Creature
 from rulewright.games.shimmer.turns import encounter
 
 
-class Deed(Act):
+class Deed(engine.Deed[Creature]):
     """In a fight it takes their turn, and its cost in stamina. Give it a title, and write `perform`."""
 
     title: ClassVar[str]
     """The words on its button. Where they vary, write `label` instead."""
     needs_a_turn: ClassVar[bool] = True
 
-    def who(self, world: World) -> Creature:
-        return creature(world, self.actor)
-
     def cost(self, who: Creature) -> int:
         """By default, what `[costs]` in `figures.toml` lists under its tag."""
         return getattr(who.book.costs, str(self.__struct_config__.tag), 0)
-
-    def forbidden(self, who: Creature) -> str | None:
-        """The deed's own conditions."""
-        return None
 
     def perform(self, play: Play, who: Creature) -> Result:
         raise NotImplementedError

@@ -4,8 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rulewright.engine import Character, Event, Modifiers, Play, Tally, Value, pure, tally, total
-from rulewright.engine.expressions import possible, roll_expression
+from rulewright.engine import (
+    Character,
+    Event,
+    Modifiers,
+    Play,
+    Tally,
+    Value,
+    possible,
+    pure,
+    replaceable,
+    roll_expression,
+    tally,
+    total,
+)
 from rulewright.games.shimmer.content import Book
 
 
@@ -48,6 +60,7 @@ class Roll:
     """The kept d20, only for show. Odds merge rolls that differ in nothing else."""
 
 
+@replaceable
 @pure
 def roll(play: Play, who: Character | None, effort: Effort, against: Character | None = None) -> Roll:
     """The aptitude's dice plus the bonuses, with a d6 added for each dominance or taken for each threat."""

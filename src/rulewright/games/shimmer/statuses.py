@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rulewright.dice import parse
-from rulewright.engine import Event, Modifiers, Play, Tally, step, tally, total
-from rulewright.engine.expressions import roll_expression
+from rulewright.engine import Event, Modifiers, Play, Tally, roll_expression, step, tally, total
 from rulewright.games.shimmer.character import MOST_CARRIED, Affliction, Creature
 
 

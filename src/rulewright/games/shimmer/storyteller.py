@@ -14,10 +14,10 @@ from rulewright.engine import (
     Play,
     Ref,
     Result,
+    StartFight,
     World,
     by_name,
 )
-from rulewright.engine.fight import StartFight
 from rulewright.games.shimmer.character import Creature, creature
 from rulewright.games.shimmer.checks import Fate, fates
 from rulewright.games.shimmer.deeds import one_of

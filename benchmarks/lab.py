@@ -17,7 +17,7 @@ from rulewright.engine.registry import installed_games
 from rulewright.table import commands
 from rulewright.table.forecasts import work_out
 from rulewright.table.viewer import Viewer
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from rulewright.web.live import render_screen
 from rulewright.web.screen import PageState, Screen
 

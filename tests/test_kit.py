@@ -6,7 +6,8 @@ import pytest
 from rulewright.engine.registry import game_ids, load_game
 from rulewright.games.bind import GAME
 from rulewright.table.campaign import Campaign
-from rulewright.testing import check_game, scene_table
+from rulewright.testing import check_game
+from rulewright.testing.random_play import scene_table
 from rulewright.testing.secrets import check_gm_secrets
 
 

@@ -8,7 +8,7 @@ from rulewright.games.bind.movement import Approach
 from rulewright.games.bind.projectiles import Reload, Shoot, Throw
 from rulewright.games.bind.recovery import Save
 from rulewright.games.bind.scenes import DEMO
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from tests.bind.cast import fight, loaded, npc, pc
 from tests.table.sitting import Sitting
 

@@ -12,7 +12,7 @@ from rulewright.games.bind import GAME
 from rulewright.games.bind.exchange import BothOrNeither
 from rulewright.games.bind.melee import Attack
 from rulewright.games.bind.scenes import DEMO, DUEL
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from tests.bind.cast import fight, stock
 from tests.table.sitting import Sitting
 

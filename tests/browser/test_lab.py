@@ -38,7 +38,7 @@ def test_a_gm_asks_the_lab_while_play_goes_on(device, tmp_path, phone):
         tap(gm, "Find out")
         shows(gm, "Did you mean 'Goblin'?", "#toast")
         gm.locator("[name=second]").fill("goblin")
-        ask(gm, "sweep", "The win rate of Borin, by 2.count", "sweep")
+        ask(gm, "sweep", "The win rate of Borin, by side 2’s count", "sweep")
         if not phone:
             ask(gm, "rank", "Quarterstaff", "rank")
             ask(gm, "balance", "Nearest:", "balance")

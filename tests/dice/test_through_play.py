@@ -11,7 +11,8 @@ from rulewright.engine import World, chances, total
 from rulewright.engine.expressions import roll_expression
 from rulewright.engine.registry import default_game_id, load_game
 from rulewright.engine.sampling import Sample
-from rulewright.testing import scene_table, scripted
+from rulewright.testing import scripted
+from rulewright.testing.random_play import scene_table
 from tests.table.sitting import Sitting
 
 GAME = load_game(default_game_id())

@@ -15,7 +15,7 @@ from rulewright.games.bind.turns import Pass
 from rulewright.lab import statistics
 from rulewright.lab.findings import findings
 from rulewright.lab.mustering import under_way
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples/bind"
 

@@ -10,7 +10,8 @@ import pytest
 from rulewright import engine as rw
 from rulewright import lab
 from rulewright.table.refusals import Refusal
-from rulewright.testing import check_game, scene_table
+from rulewright.testing import check_game
+from rulewright.testing.random_play import scene_table
 from tests.table.sitting import Sitting
 
 

@@ -12,8 +12,7 @@ from rulewright.games.saga.scenes import DEMO
 from rulewright.table.demo import set_scene
 from rulewright.table.refusals import Refusal
 from rulewright.table.table import Table
-from rulewright.testing import scene_table
-from rulewright.testing.random_play import reopened
+from rulewright.testing.random_play import reopened, scene_table
 from tests.table.sitting import Sitting
 
 GUIDES_DUEL = Scene("Duel", [("Ella", {"at": (0, 0)}), ("Morten", {"at": (3, 0)})], ("." * 8,))

@@ -8,7 +8,8 @@ from rulewright.games.shimmer import GAME
 from rulewright.games.shimmer.creation import roll_scores
 from rulewright.games.shimmer.scenes import DEMO, DUEL
 from rulewright.table.refusals import Refusal
-from rulewright.testing import scene_table, scripted
+from rulewright.testing import scripted
+from rulewright.testing.random_play import scene_table
 from tests.shimmer.cast import calm
 from tests.table.sitting import Sitting
 

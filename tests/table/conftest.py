@@ -2,7 +2,7 @@ import pytest
 
 from rulewright.games.bind import GAME
 from rulewright.games.bind.scenes import DEMO
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from tests.table.sitting import Sitting
 
 

@@ -9,6 +9,27 @@ from typing import NamedTuple
 from rulewright.engine.entities import Value
 from rulewright.engine.world import Character, Piece, Square
 
+__all__ = [
+    "DIFFICULT",
+    "DIRECTIONS",
+    "OPEN",
+    "WALL",
+    "Map",
+    "Route",
+    "Terrain",
+    "apart",
+    "between",
+    "distance",
+    "face",
+    "heading",
+    "is_behind",
+    "put",
+    "route_towards",
+    "routes_along_the_line",
+    "shifted",
+    "spot",
+]
+
 DIRECTIONS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 

@@ -20,7 +20,7 @@ class Bar(NamedTuple):
 
 def bars(title: str, shown: Sequence[Bar]) -> str:
     left = 8 + CHARACTER * min(18, max(len(each.name) for each in shown))
-    span = RIGHT - 44 - left
+    span = RIGHT - 52 - left
 
     def parts() -> Iterator[str]:
         yield text(4, 13, fitted(title, 54))
@@ -61,7 +61,7 @@ def _lines(title: str, sweep: Sweep) -> str:
             if x[value] - CHARACTER * len(value) / 2 > taken:
                 taken = x[value] + CHARACTER * len(value) / 2 + 6
                 yield text(x[value], bottom + 16, fitted(value, 10), "middle")
-        yield text((left + RIGHT) / 2, bottom + 32, fitted(across.name, 44), "middle")
+        yield text((left + RIGHT) / 2, bottom + 32, fitted(across.title, 44), "middle")
         for index, name in enumerate(series):
             points = [each for each in sweep.points if each.values[1:] in ([], [name])]
             points.sort(key=lambda each: x[each.values[0]])
@@ -74,7 +74,7 @@ def _lines(title: str, sweep: Sweep) -> str:
             if name:
                 key = bottom + 50 + LINE * index
                 yield f'<path d="M4 {key - 4}h20" {stroke(index)}/>'
-                yield text(30, key, fitted(f"{sweep.axes[1].name} = {name}", 46))
+                yield text(30, key, fitted(f"{sweep.axes[1].title}: {name}", 46))
 
     return picture(bottom + 40 + LINE * len(series) * any(series), fitted(title, 120), parts())
 
@@ -87,7 +87,7 @@ def _heat_map(title: str, sweep: Sweep) -> str:
 
     def parts() -> Iterator[str]:
         yield text(4, 13, fitted(title, 54))
-        yield text(4, 30, fitted(f"{down.name} ↓   {across.name} →", 54))
+        yield text(4, 30, fitted(f"{down.title} ↓   {across.title} →", 54))
         for column in range(0, len(across.values), int(18 // width) + 1):
             yield text(left + width * (column + 0.5), 47, fitted(across.values[column], room), "middle")
         for row, value in enumerate(down.values):

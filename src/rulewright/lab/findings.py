@@ -159,7 +159,7 @@ def _of_a_sweep(result: Sweep) -> Findings:
     if second:
         rates = {tuple(each.values): f"{each.win_rate:.1%}" for each in result.points}
         rows = [[row, *(rates.get((row, column), "") for column in second[0].values)] for row in first.values]
-        table = Table(f"Across: {second[0].name}", [first.name, *second[0].values], rows)
+        table = Table(f"Across: {second[0].title}", [first.title, *second[0].values], rows)
     else:
         rows = [
             [
@@ -170,8 +170,8 @@ def _of_a_sweep(result: Sweep) -> Findings:
             ]
             for each in result.points
         ]
-        table = Table("", [first.name, "Wins", "Draws", "Rounds"], rows)
-    headline = f"The win rate of {result.side}, by {' and '.join(each.name for each in result.axes)}."
+        table = Table("", [first.title, "Wins", "Draws", "Rounds"], rows)
+    headline = f"The win rate of {result.side}, by {' and '.join(each.title for each in result.axes)}."
     if nearest := result.nearest:
         foes = first.name.removesuffix(".count")
         headline = f"Nearest: {nearest.values[0]} × {foes}, for a win rate of {nearest.win_rate:.0%}."

@@ -26,6 +26,10 @@ class Axis(Value):
     values: list[str]
 
     @property
+    def title(self) -> str:
+        return re.sub(r"^(\d+)\.", r"side \1’s ", self.name)
+
+    @property
     def is_numeric(self) -> bool:
         return all(re.fullmatch(r"[-+−]?\d+(\.\d+)?", each) for each in self.values)
 

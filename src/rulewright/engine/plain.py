@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, ValidationError, convert, inspect
@@ -48,7 +48,12 @@ class Problems(RulewrightError):
 
 def loosely(name: object) -> str:
     """What is left of a name when letter case, spacing and the way that accents are encoded are ignored."""
-    return re.sub(r"[\s_/-]+", " ", unicodedata.normalize("NFKC", str(name)).casefold()).strip()
+    return _loosely(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_/-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
 def advice(wrong: object, known: Iterable[object]) -> str:

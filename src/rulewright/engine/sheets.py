@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from enum import Enum
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from msgspec import NODEFAULT, Struct, inspect, structs
@@ -86,6 +87,7 @@ def write_character(game: "Game", character: Character) -> dict[str, Any]:
     }
 
 
+@cache
 def _defaults(kind: type[Struct]) -> dict[str, Any]:
     return {
         each.name: each.default if each.default_factory is NODEFAULT else each.default_factory()

@@ -103,6 +103,11 @@ class SheetReader(DocumentReader):
         """The row that each entry of a chart came from."""
 
     def read(self, grid: Grid, header: int, layout: Layout) -> None:
+        charts = [
+            {loosely(name): entry for name, entry in chart_entries(game, layout.name).items()}
+            for game in (self.rules.book, self.rules.game)
+            if layout.name != CHARACTERS
+        ]
         for place, row in self._rows(grid, header, layout):
             if layout.name == CHARACTERS:
                 if len(self.characters) >= MOST_CHARACTERS:
@@ -114,17 +119,13 @@ class SheetReader(DocumentReader):
                 self.problems.append(Problem(place, f"{quoted(path[-1])} is also in {earlier}."))
                 continue
             self.places[key] = place
-            if (entry := self._differences(layout, path[-1], row)) is not None:
+            if (
+                entry := self._differences([each.get(loosely(path[-1])) for each in charts], row)
+            ) is not None:
                 _put(self.changes, path, entry)
 
-    def _differences(self, layout: Layout, name: str, row: dict[str, Any]) -> dict[str, Any] | None:
+    def _differences(self, known: list[dict[str, Any] | None], row: dict[str, Any]) -> dict[str, Any] | None:
         """Less what the book says already, unless a pack says otherwise."""
-        known = [
-            {loosely(each): entry for each, entry in chart_entries(game, layout.name).items()}.get(
-                loosely(name)
-            )
-            for game in (self.rules.book, self.rules.game)
-        ]
         if None in known:
             return row
         return {

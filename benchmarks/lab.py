@@ -19,7 +19,8 @@ from rulewright.table.forecasts import work_out
 from rulewright.table.viewer import Viewer
 from rulewright.testing.random_play import scene_table
 from rulewright.web.live import render_screen
-from rulewright.web.screen import PageState, Screen
+from rulewright.web.page_state import PageState
+from rulewright.web.screen import Screen
 
 FOUR_A_SIDE = ["2 asha, 2 borin", "2 soldier, 2 ogre"]
 REPEATS = 5

@@ -25,7 +25,8 @@ from rulewright.table.records import Troop
 from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
 from rulewright.web.live import render_screen
-from rulewright.web.screen import PageState, Screen
+from rulewright.web.page_state import PageState
+from rulewright.web.screen import Screen
 
 TABLES, PER_SECOND, SECONDS = 100, 20, 30
 GAME = load_game("bind")

@@ -28,10 +28,6 @@ class NotFound(Refusal):
     status = 404
 
 
-class TooLarge(Refusal):
-    status = 413
-
-
 class TooFast(Refusal):
     status = 429
 

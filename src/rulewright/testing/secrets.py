@@ -21,7 +21,8 @@ from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
 from rulewright.testing.random_play import reopened
 from rulewright.web.live import render_screen
-from rulewright.web.screen import PageState, Screen
+from rulewright.web.page_state import PageState
+from rulewright.web.screen import Screen
 
 
 def _perceived(table: Table, seat: Seat, probes: list[commands.Command]) -> dict[str, Any]:

@@ -9,8 +9,6 @@ from rulewright.engine.live import AnswerNeed
 from rulewright.table.views import Command
 from rulewright.web.screen import Screen
 
-PLACE = "place"
-
 
 class Spot(NamedTuple):
     """A square that can be tapped."""

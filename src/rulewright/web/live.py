@@ -16,8 +16,9 @@ from rulewright.table.table import Table
 from rulewright.table.viewer import Viewer
 from rulewright.web.access import seated, seats_held, site_of
 from rulewright.web.board import board, initials, shade
+from rulewright.web.page_state import PageState
 from rulewright.web.rendering import Rendered, render
-from rulewright.web.screen import PageState, Screen
+from rulewright.web.screen import Screen
 from rulewright.web.site import Site
 from rulewright.web.workers import Pool
 

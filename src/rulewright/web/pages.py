@@ -20,8 +20,8 @@ from rulewright.table.table import Table
 from rulewright.web import access
 from rulewright.web.access import AnyRequest, site_of
 from rulewright.web.live import live, render_page
+from rulewright.web.page_state import PAGES, PageState
 from rulewright.web.rendering import STATIC, render
-from rulewright.web.screen import PAGES, PageState
 
 LARGEST_FORM = 16 * 1024
 MEDIA_TYPES = {

@@ -1,0 +1,31 @@
+"""What one browser tab has picked or typed."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct
+
+Page = Literal["play", "cast", "sheet", "build", "journal", "odds", "prepare", "lab", "invite", "settings"]
+PAGES: tuple[Page, ...] = get_args(Page)
+
+
+class PageState(Struct):
+    """Held by the browser, which sends it again after any reconnection."""
+
+    page: Page = "play"
+    character: str = ""
+    turn: str = ""
+    """The turn in which `actor` and `target` were picked. They lapse with it."""
+    actor: str = ""
+    target: str = ""
+    draft: dict[str, Any] | None = None
+    tool: str = ""
+    token: str = ""
+    picks: dict[str, Any] = {}
+    stage: int = 0
+    search: Annotated[str, Meta(max_length=200)] = ""
+    before: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    expressions: Annotated[str, Meta(max_length=8000)] = "2d6+1"
+    at_least: bool = False
+    forecast: bool = False
+    groups: Annotated[list[str], Meta(max_length=20)] | None = []
+    """Those groups of buttons that are unfolded; None for all."""

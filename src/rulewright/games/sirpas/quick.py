@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
+from rulewright import RulewrightError
 from rulewright.engine import Play, QuickCheck, loosely
-from rulewright.errors import RulewrightError
 from rulewright.games.sirpas.abilities import Abilities, Hand
 from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty
 from rulewright.games.sirpas.rolls import Checked, Outcome, Roller, check, contest, named

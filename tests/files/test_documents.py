@@ -64,7 +64,9 @@ def test_every_list_comes_back_as_it_was(id, format):
     rules = HouseRules(game := load_game(id))
     for chart in ["stock", *game.content.charts]:
         data = formats.write_chart(rules, chart, format)
-        again = formats.read(data, f"list.{format}", rules, "stock" * (chart == "stock")).rules.game
+        again = formats.read(data, f"list.{format}", rules)
+        assert not again.characters
+        again = again.rules.game
         assert again.content.charts == game.content.charts
         assert list(map(who, again.stock.values())) == list(map(who, game.stock.values()))
 
@@ -75,6 +77,7 @@ def test_every_problem_is_reported_at_once_with_its_place_and_advice():
         encouter = 1
         switches = { morale = "maybe", moral = "on" }
         pack.weapons.Longsword = { atack = 3, weight = -1 }
+        pack.stock.Imp = { strength = 1 }
         [[character]]
         traits = { strenght = 1, wits = "high" }
         kit = ["Longswrod"]
@@ -93,6 +96,7 @@ def test_every_problem_is_reported_at_once_with_its_place_and_advice():
         "switches.moral": "Did you mean 'morale'?",
         "pack.weapons.Longsword.atack": "Did you mean 'attack'?",
         "pack.weapons.Longsword.weight": "The least is 0",
+        "pack.stock.Imp.strength": "Did you mean 'traits.strength'?",
         "character[1].traits.strenght": "Did you mean 'strength'?",
         "character[1].traits.wits": "whole number",
         "character[1].kit[1]": "Did you mean 'Longsword'?",

@@ -148,3 +148,10 @@ def test_text_that_looks_like_a_formula_stays_text_and_comes_back(format):
             (each, "s", True) for each in names[:4]
         ]
     assert [each[0] for each in roster(data, f"again.{format}")] == names
+
+
+def test_the_plainest_roster_is_read_and_a_note_keeps_its_commas():
+    assert roster(b"Name,Strength\nTam,1\nAnn,") == [("Tam", 1, 0, []), ("Ann", 0, 0, [])]
+    data = b'Name,Notes\nTam,"Brave, but slow; owes 1,000"\nAnn,[secret] she lies'
+    notes = [each.keepsakes.notes for each in formats.read(data, "a.csv", BIND).characters]
+    assert notes == [("Brave, but slow; owes 1,000",), ("[secret] she lies",)]

@@ -282,3 +282,35 @@ def test_bad_input_exits_2_with_the_cause(run, line, words):
     status, printed, error = run(line)
     assert (status, printed) == (2, "")
     assert words in error
+
+
+def test_a_count_leaves_other_kinds_be_and_a_new_cast_takes_its_sides_changes():
+    fight = lab.matchup("bind", ["soldier", "goblin, ogre"], rules=["2.dexterity=3", "ogre.wits=2"])
+    assert [each.name for each in fight.changing("2.count=2")._fighters] == [
+        "Soldier",
+        "Goblin 1",
+        "Goblin 2",
+        "Ogre",
+    ]
+    recast = fight.changing("2.cast=wolf, ogre")._fighters
+    assert [(each.traits.dexterity, each.traits.wits) for each in recast] == [(0, -1), (3, 0), (3, 2)]
+
+
+def test_a_weapon_of_ones_own_is_the_one_swapped_and_an_encounters_tactics_match_in_any_case(tmp_path):
+    (file := tmp_path / "own.toml").write_text(
+        "game = 'bind'\n[encounter]\ntactics.foes = 'random'\n"
+        "cast = [{ kit = [{ type = 'weapon', name = 'Moonblade', attack = 9 }, 'Dagger'] }]"
+    )
+    fight = lab.matchup(file, ["soldier"], rules=["2.weapons=Maul"])
+    assert [(each.name, each.attack) for each in fight._fighters[1].kit.items] == [("Maul", 1), ("Dagger", 0)]
+    assert simulated(fight, 1).sides[1].tactic == "random"
+
+
+def test_sides_are_followed_by_name():
+    one, other = (lab.matchup("bind", ["A: wolf", "B: ogre"][::way]) for way in (1, -1))
+    assert [(each.name, each.real) for each in lab.compare(one, other, fights=40, seed=1).sides] == [
+        ("A", False),
+        ("B", False),
+    ]
+    nobody = lab.sweep(lab.matchup("bind", ["soldier", "ogre", "wolf"]), {"1.count": [0]}, fights=5, seed=1)
+    assert nobody.points[0].win_rate == 0

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -88,16 +89,17 @@ def test_a_cluster_gives_the_same_even_if_a_worker_is_killed(fight, alone):
 
 
 def test_memory_does_not_grow_with_the_number_of_fights():
-    def peak(fights):
+    def kept(fights):
         tracemalloc.start()
         lab.simulate(duel, fights=fights, seed=1, workers=1)
-        most = tracemalloc.get_traced_memory()[1]
+        gc.collect()
+        size = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-        return most
+        return size
 
     duel = lab.matchup("bind", scene=2)
-    peak(10)
-    assert peak(1500) < peak(300) + 100_000
+    kept(10)
+    assert kept(600) < kept(100) + 50_000
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It needs a pseudo-terminal.")

@@ -74,11 +74,15 @@ def spinning(*_):
         (rolling_for_ever, "use `play.until`"),
         (spinning, "use `play.until`.*It is in Strike.rule"),
         (lambda *_: random.randint(0, 3), r"write `play.roll\("),
+        (
+            lambda play, who, *_: play.roll(who, random.Random().randint(1, 9), 6, why="hit") % 3,
+            r"write `play.roll\(",
+        ),
     ],
 )
 def test_the_kit_says_what_to_write(embers, monkeypatch, tmp_path, hits, advice):
     monkeypatch.setattr(embers, "hits", hits)
-    with pytest.raises((rw.RuleFault, Refusal), match=advice):
+    with pytest.raises((rw.RuleFault, Refusal, AssertionError), match=advice):
         check_game(embers.GAME, tmp_path, patience=1 if hits is spinning else 120)
 
 

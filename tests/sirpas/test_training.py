@@ -319,7 +319,7 @@ def test_playing_with_a_second_skillset(tmp_path):
 def test_a_skillset_may_add_to_the_generic_one():
     game = example("pack")
     plan = game.plan({"Darkness": 19})
-    assert (plan.problems, plan.character.abilities.pools["Blood"], "Hacking" in game.content.stats) == (
+    assert (plan.problems, plan.character.abilities.pools["Blood"], "Riding" in game.content.stats) == (
         [],
         22,
         False,

@@ -73,3 +73,13 @@ def test_a_copy_made_in_play_opens_as_a_campaign_of_its_own(folder, tmp_path):
     say(table, "two", 1)
     twin = folder.adopt(tmp_path / "copy")
     assert (said(twin), said(table), len(folder.ids())) == (["one"], ["one", "two"], 2)
+
+
+def test_versions_and_log_numbers_go_on_rising_after_a_restoring(folder):
+    table = folder.create(load_game("bind"), "Fens")
+    for text in "one", "two", "three":
+        say(table, text, 1)
+    version = table.host.version
+    table = folder.restore(table.id, "2026-03-01-before-play")
+    assert table.host.version > version
+    assert [each.number for each in Sitting(table).log(table.host)] == [4]

@@ -163,3 +163,37 @@ def test_the_log_is_markdown_as_one_seat_saw_it(at):
     assert [line for line in log.splitlines() if line.startswith("- ~~") and "2d6: 6 6, real dice" in line]
     assert "Psst" not in log
     assert "*(whisper)*" in take(at, "log")
+
+
+def test_the_latest_change_to_a_figure_stands(at):
+    def ap():
+        return at.table.game.content.constants.ap
+
+    at.send(at.gm, type="house-rule", rule="ap=5")
+    at.send(at.gm, type="house-rule", rule="tn=8")
+    bring(at, "house-rules.toml")
+    at.send(at.gm, type="house-rule", rule="Dagger.damage=3")
+    assert (ap(), at.table.game.content.constants.tn) == (4, 8)
+    at.send(at.gm, type="house-rule", rule="ap=6")
+    assert ap() == 6
+    at.send(at.gm, type="import", document={"pack": {"name": "Quicker, blunter", "constants": {"ap": 7}}})
+    assert ap() == 7
+    assert "constants.ap = 7. It no longer sets weapons.Longsword.damage." in at.told(at.asha)
+
+
+def test_a_second_spreadsheet_of_the_same_name_adds_to_the_first(at):
+    bring(at, "weapons.csv")
+    later = formats.read(b"Weapon,Damage\nBoat hook,3", "weapons.csv", at.table.house_rules)
+    at.send(at.gm, type="import", document=later.plain)
+    weapons = at.table.game.content.weapons
+    assert (weapons["Boat hook"].attack, weapons["Boat hook"].damage, "Francisca" in weapons) == (2, 3, True)
+
+
+def test_a_player_cannot_learn_of_a_packs_creatures_by_importing(at):
+    bring(at, "pack.toml")
+    for name in "Fen lurker", "Fen lurk", "zzz":
+        with pytest.raises(Malformed) as refusal:
+            at.send(at.asha, type="import", document={"character": {"like": name}})
+        assert "lurker" not in str(refusal.value).partition("in stock")[2]
+    at.send(at.asha, type="import", document={"character": {"name": "Finn", "kit": ["Eel spear"]}})
+    assert "Fen lurker" in at.table.game.stock

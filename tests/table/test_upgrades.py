@@ -41,6 +41,12 @@ def spoil(file, id, **fields):
         (lambda file: file.write_bytes(b""), "not a Rulewright campaign"),
         (lambda file: alter(file, "PRAGMA user_version = 99"), "newer Rulewright"),
         (lambda file: alter(file, "UPDATE records SET json = '{' WHERE id = 'host'"), "damaged"),
+        (
+            lambda file: alter(
+                file, "UPDATE entities SET json = json_set(json, '$.sparks', 1) WHERE id != 'fight'"
+            ),
+            "None of its characters fits",
+        ),
         (lambda file: spoil(file, "fight", round="x"), "Its fight is damaged"),
         (
             lambda file: alter(file, "UPDATE records SET json = json_replace(json, '$.data_version', 99)"),

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import AsJson, print_bytes, save
+from rulewright.cli.options import AsJson, print_bytes, save_as
 from rulewright.dice import DiceError, Distribution, Roll, parse
 from rulewright.dice.result import Die
 from rulewright.dice.throws import GivenDice, Throw, at_random
@@ -90,11 +90,11 @@ def odds(
     # The exact chances of a large pool have more digits than Python prints unasked.
     sys.set_int_max_str_digits(0)
     if svg:
-        _write(svg, chart.svg(named, at_least) + "\n", "utf-8")
+        _write(".svg", svg, chart.svg(named, at_least) + "\n", "utf-8")
     if csv:
         # Excel takes a file for UTF-8 only if it begins with the mark.
         table = spreadsheet.as_csv(named)
-        _write(csv, table, "utf-8" if table.isascii() else "utf-8-sig")
+        _write(".csv", csv, table, "utf-8" if table.isascii() else "utf-8-sig")
     if as_json:
         reports = [_odds_json(each) for each in distributions]
         print(json.dumps(reports[0] if len(reports) == 1 else {"expressions": reports}))
@@ -167,8 +167,8 @@ def _print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {line}")
 
 
-def _write(path: Path, text: str, encoding: str) -> None:
+def _write(ending: str, path: Path, text: str, encoding: str) -> None:
     if path == _STANDARD_OUTPUT:
         print_bytes(text.encode(encoding))
     else:
-        save(path, text.encode(encoding))
+        save_as(ending, path, text.encode(encoding))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rulewright.cli.options import AsJson, print_bytes, print_table, save
+from rulewright.cli.options import AsJson, print_bytes, print_table, save_as
 from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
@@ -56,13 +56,18 @@ def _matchup(
     sides: Sequence[str] | None,
     rules: Sequence[str] | None,
     tactics: Sequence[str] | None,
-    scene: int,
+    scene: int | None,
     on_map: bool | None,
     rounds: int,
+    usual_scene: int = 1,
 ) -> "Matchup":
     from rulewright.engine.plain import loosely
+    from rulewright.files.formats import is_a_file
     from rulewright.lab import matchup
 
+    if scene is not None and (sides or is_a_file(source)):
+        raise RulewrightError("--scene picks a ready fight. Leave it out when you name who takes part.")
+    scene = usual_scene if scene is None else scene
     fight = matchup(source, sides or (), rules=rules or (), scene=scene, map=on_map, rounds=rounds)
     for each in tactics or ():
         side, _, tactic = each.partition("=")
@@ -96,7 +101,7 @@ def _report(result: "Result", as_json: bool, svg: Path | None = None, log: Seque
 
     found = findings(result)
     if svg:
-        save(svg, found.svg.encode() + b"\n")
+        save_as(".svg", svg, found.svg.encode() + b"\n")
     if as_json:
         print(json.dumps(to_builtins(result) | ({"log": log} if log else {})))
         return
@@ -128,7 +133,7 @@ def simulate(
     from rulewright import lab
     from rulewright.lab.simulating import chosen_seed
 
-    fight = _matchup(source, side, rule, tactic, 1 if scene is None else scene, on_map, rounds)
+    fight = _matchup(source, side, rule, tactic, scene, on_map, rounds)
     seed = chosen_seed(seed)
     log = () if show is None else lab.narrate(fight, show, seed=seed)
     with _bar() as bar:
@@ -158,7 +163,7 @@ def solve(
     """Count the odds of a small fight, with no sampling. With no sides, the game's sample duel."""
     from rulewright import lab
 
-    fight = _matchup(source, side, rule, tactic, 2 if scene is None else scene, on_map, rounds)
+    fight = _matchup(source, side, rule, tactic, scene, on_map, rounds, usual_scene=2)
     _report(lab.solve(fight), as_json, svg)
 
 
@@ -185,7 +190,7 @@ def compare(
     """Play a fight without and with a change of rules, gear or tactics, and say whether it matters."""
     from rulewright import lab
 
-    before = _matchup(source, side, rule, tactic, 1 if scene is None else scene, on_map, rounds)
+    before = _matchup(source, side, rule, tactic, scene, on_map, rounds)
     after = before.changing(*change)
     with _bar() as bar:
         result = lab.compare(
@@ -231,14 +236,24 @@ def sweep(
 ) -> None:
     """Chart the first side's chance as one or two things vary, rank gear, or find a fair number of foes."""
     from rulewright import lab
+    from rulewright.engine import advice
+    from rulewright.lab.changes import chart_called
     from rulewright.lab.findings import findings
 
     sides = [*(side or ()), *([f"Opponents: {against[0]}"] if against and len(side or ()) == 1 else ())]
-    fight = _matchup(source, sides, rule, tactic, 1 if scene is None else scene, on_map, rounds)
-    axes: dict[str, str | Sequence[str]] = {f"1.{rank}": "all"} if rank else {}
-    axes |= {name.strip(): values for name, _, values in (each.partition("=") for each in vary or ())}
+    fight = _matchup(source, sides, rule, tactic, scene, on_map, rounds)
+    if rank and not chart_called(fight, rank):
+        raise RulewrightError(
+            f"There is no list {rank!r} to rank. {advice(rank, fight._rules.game.content.charts)}"
+        )
+    varied: list[tuple[str, str | Sequence[str]]] = [(f"1.{rank}", "all")] * bool(rank)
+    varied += [(name.strip(), values) for name, _, values in (each.partition("=") for each in vary or ())]
     if against and (target is None or len(against) > 1):
-        axes[f"{len(fight.sides)}.cast"] = against
+        varied.append((f"{len(fight.sides)}.cast", against))
+    elif against:
+        fight = fight.changing(f"{len(fight.sides)}.cast={against[0]}")
+    if len(axes := dict(varied)) < len(varied):
+        raise RulewrightError("The same thing is varied twice. Give all its values in one --vary.")
     if bool(axes) == (target is not None):
         raise RulewrightError("Give --vary, --rank or --against to sweep, or else --target alone.")
     if csv == Path("-") and as_json:
@@ -251,11 +266,11 @@ def sweep(
             result = lab.balance(fight, target, progress=bar, **running)
     if csv == Path("-"):
         if svg:
-            save(svg, findings(result).svg.encode() + b"\n")
+            save_as(".svg", svg, findings(result).svg.encode() + b"\n")
         print_bytes(findings(result).csv.removeprefix("\ufeff".encode()))
         return
     if csv:
-        save(csv, findings(result).csv)
+        save_as(".csv", csv, findings(result).csv)
     _report(result, as_json, svg)
 
 

@@ -47,6 +47,13 @@ def save(path: Path, data: bytes, *, force: bool = True) -> None:
         raise RulewrightError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None
 
 
+def save_as(ending: str, path: Path, data: bytes) -> None:
+    """Over an earlier file of the same kind, but no other."""
+    if path.suffix.lower() != ending and path.is_file():
+        raise RulewrightError(f"{path} is already there, and is no {ending} file. Choose another.")
+    save(path, data)
+
+
 def print_bytes(data: bytes) -> None:
     """So that a redirected file is UTF-8, whatever the console's code page."""
     sys.stdout.flush()

@@ -88,6 +88,14 @@ def fields_by_name(kind: inspect.StructType) -> dict[str, inspect.Field]:
     return found
 
 
+def _field_meant(wrong: str, kind: inspect.StructType) -> str:
+    for field in kind.fields:
+        inner = unwrapped(field.type)[0]
+        if isinstance(inner, inspect.StructType) and (found := fields_by_name(inner).get(loosely(wrong))):
+            return f"Did you mean '{field.name}.{found.name}'?"
+    return advice(wrong, [each.name for each in kind.fields])
+
+
 class Reader:
     """Each method notes what is wrong and reads on. Its result means nothing once there is a problem."""
 
@@ -240,8 +248,10 @@ class Reader:
                 known = [each.name for each in entries]
                 return self.fault(place, f"Nothing is called {quoted(name)}. {advice(name, known)}")
         if len(kinds) > 1:
+            near = advice(name, [each.name for each in entries])
+            new = f"{near} If it is new, say" if near.startswith("Did") else "Say"
             return self.fault(
-                place, f"Say what it is, with `type`. Choose from: {', '.join(map(str, tags))}."
+                place, f"{new} what it is, with `type`. Choose from: {', '.join(map(str, tags))}."
             )
         return self.struct(plain, kinds[0], place)
 
@@ -266,8 +276,7 @@ class Reader:
         known, values = fields_by_name(kind), {}
         for name, value in plain.items():
             if not (field := known.get(loosely(name))):
-                names = [each.name for each in kind.fields]
-                self.fault(within(place, name), f"There is no such field. {advice(name, names)}")
+                self.fault(within(place, name), f"There is no such field. {_field_meant(name, kind)}")
             elif field.name in values:
                 self.fault(within(place, name), "It is given twice.")
             else:

@@ -1,6 +1,8 @@
 """Play: a rule's only door to dice, people and the log."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar, overload
@@ -22,6 +24,10 @@ P = ParamSpec("P")
 MOST_ATTEMPTS = 1000
 MOST_THROWS = 20_000
 """In one action."""
+OTHER_CHANCE = (
+    "A rule or tactic uses `random`, which real dice, odds and seeds cannot follow. In a rule, write "
+    "`play.roll(who, 1, 6, why=...)`. In a tactic, use the generator that `for_fight` is given."
+)
 ENDLESS = (
     "A rule goes round for ever. To roll again until something is decided, use `play.until`; "
     "for anything longer, keep the state in an entity and queue the next step with `play.then`."
@@ -30,6 +36,14 @@ ENDLESS = (
 
 class RuleFault(Exception):
     """A mistake in a game's code, as opposed to bad input."""
+
+
+@contextmanager
+def no_other_chance() -> Iterator[None]:
+    before = random.getstate()
+    yield
+    if random.getstate() != before:
+        raise RuleFault(OTHER_CHANCE)
 
 
 class Verdict(Value):

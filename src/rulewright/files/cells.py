@@ -57,8 +57,16 @@ def _text(text: str) -> str:
     return inner if isinstance(inner, str) and (inner != inner.strip() or inner[:1] in '"') else text
 
 
+def _holds_prose(kind: inspect.Type) -> bool:
+    """A list of texts that are too long to be names, and so may have commas of their own."""
+    item = unwrapped(kind.item_type)[0] if isinstance(kind, inspect.VarTupleType) else None
+    return isinstance(item, inspect.StrType) and (item.max_length or 0) > 200
+
+
 def value_of(text: str, kinds: Kinds) -> Any:
     """Text that fits none of the types is given back, for a `Reader` to object to. Raises `ValueError`."""
+    if any(map(_holds_prose, kinds)):
+        return several if text.startswith("[") and isinstance(several := inline(text), list) else [text]
     if text.startswith(("[", "{")) and not all(isinstance(each, inspect.StrType) for each in kinds):
         if (value := inline(text)) is None:
             raise ValueError(f"{quoted(text)} begins like a list or a table, but is neither TOML nor JSON.")

@@ -13,10 +13,10 @@ from rulewright.engine.fields import reference_fields
 from rulewright.engine.grid import DIRECTIONS, OPEN
 from rulewright.engine.plain import Problem, Problems, Reader, advice, described, loosely, quoted, within
 from rulewright.engine.registry import game_ids, load_game
-from rulewright.engine.sheets import OF_THE_TABLE, read_character, write_character
+from rulewright.engine.sheets import LIKE, OF_THE_TABLE, read_character, write_character
 from rulewright.engine.stock_tactics import tactic_named
 from rulewright.errors import RulewrightError
-from rulewright.files.house_rules import HouseRules, Pack, unplayable
+from rulewright.files.house_rules import STOCK, HouseRules, Pack, unplayable
 from rulewright.files.syntax import refuse
 
 FORMAT = 1
@@ -173,10 +173,24 @@ class DocumentReader:
     def pack(self, plain: Mapping[str, Any], place: str, name: str) -> Pack:
         with self.noting(within(place, "name")):
             name = Reader().whole(plain.get("name", name), Name)
-        pack = Pack.of(name, {key: value for key, value in plain.items() if key != "name"})
+        pack, before = (
+            Pack.of(name, {key: value for key, value in plain.items() if key != "name"}),
+            self.rules,
+        )
         with self.noting(place):
-            before, self.rules = self.rules, self.rules.plus(packs=[pack]).checked()
+            self.rules = before.plus(packs=[pack]).checked()
             self.remarks += before.near_misses(pack)
+        if self.rules is before and STOCK in plain:
+            # Faulty figures hide the stock's own problems, so it is also read without them.
+            try:
+                before.plus(packs=[Pack.of("", {STOCK: plain[STOCK]})]).checked()
+            except Problems as found:
+                own = [
+                    each
+                    for each in found.problems
+                    if "no such field" in each.message or each.place.endswith(LIKE)
+                ]
+                self.problems += [Problem(within(place, each.place), each.message) for each in own]
         return pack
 
     def member(self, plain: Mapping[str, Any], place: str, *, placed: bool = False) -> Member:
@@ -215,6 +229,8 @@ class DocumentReader:
         for side, tactic in head.tactics:
             with self.noting(within(place, f"tactics.{side}")):
                 tactic_named(self.rules.game, tactic)
+            if loosely(side) not in (sides := {loosely(each.character.side) for each in cast}):
+                self.remarks.append(f"Nobody in {head.name} is on the side {side!r}. {advice(side, sides)}")
         encounter = Encounter(head.name, cast, head.map, head.tactics)
         self.problems += [
             Problem(within(place, each.place), each.message)
@@ -244,6 +260,9 @@ def map_problems(game: Game, rows: Sequence[str]) -> Iterator[Problem]:
 def _misplaced(game: Game, encounter: Encounter) -> Iterator[Problem]:
     rows, taken = encounter.map, set()
     yield from map_problems(game, rows)
+    room = sum(game.terrain_by_code.get(code, OPEN).cost is not None for row in rows for code in row)
+    if rows and (count := sum(each.count for each in encounter.cast)) > room:
+        yield Problem("map", f"It has room for {room}, but the cast is {count}.")
     for index, member in enumerate(encounter.cast):
         if (at := member.character.at) is None or not rows:
             continue

@@ -82,11 +82,28 @@ class HouseRules:
         return rules
 
     def plus(self, switches: Mapping[str, str] = {}, packs: Iterable[Pack] = ()) -> "HouseRules":
-        """A pack takes the place of one of the same name."""
-        named = tuple({each.name: each for each in (*self.packs, *packs)}.values())
-        if named == self.packs:
-            return HouseRules.of(self.game, {**self.switches, **switches}, named)
-        return HouseRules(self.book, {**self.switches, **switches}, named)
+        """A pack takes the place of one of the same name, and has the last word on whatever it states."""
+        named = {each.name: each for each in self.packs}
+        for pack in packs:
+            named.pop(pack.name, None)
+            loose = named.pop(LOOSE_CHANGES, None)
+            named[pack.name] = pack
+            if loose and (left := _unstated(loose.plain, pack.plain)):
+                named[LOOSE_CHANGES] = Pack.of(LOOSE_CHANGES, left)
+        if tuple(named.values()) == self.packs:
+            return HouseRules.of(self.game, {**self.switches, **switches}, self.packs)
+        return HouseRules(self.book, {**self.switches, **switches}, tuple(named.values()))
+
+    def changes_in(self, pack: str) -> dict[str, Any]:
+        return next((each.plain for each in self.packs if each.name == pack), {})
+
+    def less_stock(self) -> "HouseRules":
+        """As a player may know them: creatures from packs are the GM's secret."""
+        packs = tuple(
+            Pack.of(each.name, {key: part for key, part in each.plain.items() if loosely(key) != STOCK})
+            for each in self.packs
+        )
+        return HouseRules.of(self.book.with_packs([each.changes for each in packs]), self.switches, packs)
 
     def without(self, pack: str) -> "HouseRules":
         return HouseRules(self.book, self.switches, tuple(each for each in self.packs if each.name != pack))
@@ -135,9 +152,8 @@ class HouseRules:
             path, figure = self.figure(name, value)
         except ValueError as error:
             refuse(str(error), name)
-        earlier = next((each.plain for each in self.packs if each.name == LOOSE_CHANGES), {})
-        pack = Pack.of(LOOSE_CHANGES, merged(earlier, nested(path, figure)))
-        return self.without(LOOSE_CHANGES).plus(packs=[pack]).checked()
+        pack = Pack.of(LOOSE_CHANGES, merged(self.changes_in(LOOSE_CHANGES), nested(path, figure)))
+        return self.plus(packs=[pack]).checked()
 
     def checked(self) -> "HouseRules":
         """Raises `Problems`."""
@@ -153,6 +169,17 @@ class HouseRules:
             for name in part_at(pack.plain, chart.split(".")) or ():
                 if loosely(name) not in known and (close := get_close_matches(loosely(name), known, 1, 0.88)):
                     yield f"It adds {name!r} to {chart}, and leaves {known[close[0]]!r} as it is."
+
+
+def _unstated(changes: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Those changes on which the later ones are silent."""
+    stated, left = {loosely(name): part for name, part in later.items()}, {}
+    for name, part in changes.items():
+        if loosely(name) not in stated:
+            left[name] = part
+        elif all(isinstance(each, Mapping) for each in (part, stated[loosely(name)])):
+            left |= {name: rest} if (rest := _unstated(part, stated[loosely(name)])) else {}
+    return left
 
 
 def sample_rule(game: Game) -> str:

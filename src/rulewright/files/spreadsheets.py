@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import inspect, structs
 
 from rulewright.engine import Game
+from rulewright.engine.content import merged
 from rulewright.engine.plain import Problem, Problems, advice, described, loosely, quoted
 from rulewright.engine.sheets import LIKE, written
 from rulewright.files.cells import Kinds, cell_of, inside, value_of
@@ -29,6 +30,8 @@ class Layout:
     rules: HouseRules
     name: str
     paths: Paths
+    on_request: bool = False
+    """It looks like another, so only a heading that says so selects it."""
 
     def is_called(self, word: str) -> bool:
         names = self.name, self.name.rpartition(".")[2]
@@ -39,11 +42,13 @@ class Layout:
         return (NAME, [inspect.StrType()]) if self._names(head) else self.paths.find(head, "column")
 
     def _names(self, head: str) -> bool:
-        return self.is_called(head) and not self.paths.whole([head])
+        return loosely(head) == f"{loosely(self.name)} name" or (
+            self.is_called(head) and not self.paths.whole([head])
+        )
 
     def fit(self, header: Sequence[str]) -> int:
         """How many columns it knows. Without a column of names, it is no header."""
-        named = any(loosely(each) == "name" or self._names(each) for each in header)
+        named = any((loosely(each) == "name" and not self.on_request) or self._names(each) for each in header)
         return named and sum(self._names(each) or bool(self.paths.matches(each[:200])) for each in header)
 
 
@@ -59,11 +64,14 @@ def _chart_paths(game: Game, chart: str) -> Paths:
 
 
 def layouts(rules: HouseRules, holds: str = "") -> list[Layout]:
-    """Those that `holds` allows. Rows become stock only on request, as they look like any roster."""
+    """Those that `holds` allows."""
     game = rules.game
-    found = [Layout(rules, name, _character_paths(game)) for name in (CHARACTERS, STOCK)]
+    found = [
+        Layout(rules, name, _character_paths(game), name == STOCK and not holds)
+        for name in (CHARACTERS, STOCK)
+    ]
     found += [Layout(rules, chart, _chart_paths(game, chart)) for chart in game.content.charts]
-    wanted = [each for each in found if (each.is_called(holds) if holds else each.name != STOCK)]
+    wanted = [each for each in found if not holds or each.is_called(holds)]
     if not wanted:
         refuse(f"{game.name} has no list of {quoted(holds)}. {advice(holds, (each.name for each in found))}")
     return wanted
@@ -83,6 +91,7 @@ def _layout(grid: Grid, fitting: list[Layout], hints: Iterable[str]) -> Layout:
     for hint in hints:
         words = loosely(hint).split()
         fitting = [each for each in fitting if any(map(each.is_called, (hint, *words)))] or fitting
+    fitting = [each for each in fitting if each.name == CHARACTERS] or fitting
     if len(games := dict.fromkeys(each.rules.book.id for each in fitting)) > 1:
         refuse(f"Its columns fit {' and '.join(games)}. Say which with --game.", grid.name)
     if len(fitting) > 1:
@@ -159,7 +168,7 @@ class SheetReader(DocumentReader):
                 self.problems.append(
                     Problem(place, "It looks like a row of totals. Delete it, or rename it.")
                 )
-            elif len(columns) > 1 and sum(map(bool, cells)) == 1:
+            elif (len(columns) > 2 or len(row["name"].split()) > 3) and sum(map(bool, cells)) == 1:
                 self.problems.append(Problem(place, "It holds only a name. If it is a note, delete it."))
             else:
                 yield place, row
@@ -183,7 +192,7 @@ def _put(table: dict[str, Any], path: Path, value: Any) -> None:
 
 
 def read_grids(grids: Sequence[Grid], possible: Sequence[Layout], name: str) -> Document:
-    """Charts become one pack called `name`, which holds only what differs. Raises `Problems`."""
+    """What differs in charts goes into the pack called `name`, old or new. Raises `Problems`."""
     found: list[tuple[Grid, int, Layout]] = []
     remarks = []
     for grid in grids:
@@ -200,7 +209,11 @@ def read_grids(grids: Sequence[Grid], possible: Sequence[Layout], name: str) -> 
     for grid, header, layout in found:
         if layout.name != CHARACTERS:
             reader.read(grid, header, layout)
-    packs = [reader.pack(reader.changes, "", name)] if reader.changes else []
+    packs = (
+        [reader.pack(merged(reader.rules.changes_in(name), reader.changes), "", name)]
+        if reader.changes
+        else []
+    )
     for grid, header, layout in found:
         if layout.name == CHARACTERS:
             reader.read(grid, header, layout)
@@ -255,6 +268,6 @@ def chart_rows(rules: HouseRules, chart: str) -> tuple[str, Rows]:
     """The chart's proper name, and its rows. The first heading says what they are."""
     layout = layouts(rules, chart)[0]
     name = STOCK if layout.name == CHARACTERS else layout.name
-    first = "name" if name == STOCK or layout.paths.whole([name]) else name
+    first = f"{name} name" if layout.paths.whole([name]) else name
     entries = chart_entries(rules.game, name)
     return name, _rows(layout, first, ({**entry, "name": key} for key, entry in entries.items()))

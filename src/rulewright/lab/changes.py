@@ -1,13 +1,17 @@
 """One change to a matchup, written NAME=VALUE: to its rules, or to a side or some of its fighters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from rulewright.engine import Listed
 from rulewright.engine.content import merged
 from rulewright.engine.plain import advice, loosely, quoted
 from rulewright.engine.registry import load_game
-from rulewright.engine.sheets import LIKE, unfolded
+from rulewright.engine.sheets import LIKE, read_character, unfolded
 from rulewright.errors import RulewrightError
 from rulewright.files import formats
 from rulewright.files.cells import value_of
@@ -40,17 +44,30 @@ def changed(fight: Matchup, change: str, *, from_files: bool = True) -> Matchup:
     if fight._under_way:
         raise RulewrightError("In a fight under way, only rules and tactics can be changed.")
 
-    if loosely(what) == "cast":
-        new = list(listed(fight._rules, value, troops[0].side, from_files=from_files))
-    elif loosely(what) == "count":
+    if loosely(what) == "count":
         if not (value.isdecimal() and len(value) < 9 and int(value) <= MOST_FIGHTERS):
             raise RulewrightError(f"{name} is a whole number up to {MOST_FIGHTERS}, not {quoted(value)}.")
-        new = [replace(troops[0], name=troops[0].kind, count=int(value))]
-    else:
-        edited = [_edited(fight, each, what, value) if each in troops else each for each in fight._troops]
-        return replace(fight, _troops=edited)
-    first = fight._troops.index(troops[0])
-    rest = [each for each in fight._troops[first:] if each not in troops]
+        first = troops[0]
+        alike = [each for each in troops if (each.kind, each.side) == (first.kind, first.side)]
+        return _recast(fight, alike, [replace(first, name=first.kind, count=int(value))])
+    if loosely(what) == "cast":
+        new = list(listed(fight._rules, value, troops[0].side, from_files=from_files))
+        for sides, kind, *edit in fight._edits:
+            new = [
+                _edited(fight, t, *edit) if t.side in sides and kind in ("", loosely(t.kind)) else t
+                for t in new
+            ]
+        return _recast(fight, troops, new)
+    kind = loosely(whom) if loosely(whom) == loosely(troops[0].kind) else ""
+    whole_side = troops == [each for each in fight._troops if each.side == troops[0].side]
+    edits = [({each.side for each in troops}, kind, what, value)] * bool(kind or whole_side)
+    edited = [_edited(fight, each, what, value) if each in troops else each for each in fight._troops]
+    return replace(fight, _troops=edited, _edits=[*fight._edits, *edits])
+
+
+def _recast(fight: Matchup, old: list[Troop], new: list[Troop]) -> Matchup:
+    first = fight._troops.index(old[0])
+    rest = [each for each in fight._troops[first:] if each not in old]
     return replace(fight, _troops=[*fight._troops[:first], *new, *rest])
 
 
@@ -78,11 +95,17 @@ def _edited(fight: Matchup, troop: Troop, what: str, value: str) -> Troop:
             raise RulewrightError(
                 f"There is no {quoted(value)} in {chart}. {advice(value, entries.values())}"
             )
-        for field, part in unfolded(game.content, troop.sheet).items():
-            if field not in ("name", "side", "stock") and (
-                new := _swapped(part, entries, entries[loosely(value)])
-            ):
-                return replace(troop, sheet={**troop.sheet, field: new})
+        gear = list(game.content.charts[chart].values())
+        for held in _items(read_character(game, troop.sheet), type(gear[0])):
+            # An item of their own keeps only what is no figure, such as where it is carried.
+            alike = [
+                name for name in held.__struct_fields__ if len({getattr(each, name) for each in gear}) == 1
+            ]
+            kept = None if loosely(held.name) in entries else alike
+            for field, part in unfolded(game.content, troop.sheet).items():
+                new = _swapped(part, loosely(held.name), entries[loosely(value)], kept)
+                if new and field not in ("name", "side", "stock"):
+                    return replace(troop, sheet={**troop.sheet, field: new})
         if not character_paths(game).matches(what):
             raise RulewrightError(f"{troop.name} has nothing from the {chart} to swap for {value}.")
     try:
@@ -92,16 +115,26 @@ def _edited(fight: Matchup, troop: Troop, what: str, value: str) -> Troop:
         raise RulewrightError(f"{troop.name}: {error}") from None
 
 
-def _swapped(part: Any, entries: Mapping[str, str], new: str) -> Any:
-    """Part of a sheet, with the first of those entries in it made the new one. None if it has none."""
+def _items(value: object, kind: type[Listed]) -> Iterator[Listed]:
+    if type(value) is kind:
+        yield value
+    elif isinstance(value, Struct | tuple):
+        for part in astuple(value) if isinstance(value, Struct) else value:
+            yield from _items(part, kind)
+
+
+def _swapped(part: Any, old: str, new: str, kept: list[str] | None) -> Any:
+    """Part of a sheet, with the first item called `old` made the new one. None if it has none."""
     if isinstance(part, str):
-        return new if loosely(part) in entries else None
+        return new if loosely(part) == old else None
     if isinstance(part, Mapping):
+        if loosely(part.get("name")) == old:
+            return {**{key: each for key, each in part.items() if kept is None or key in kept}, "name": new}
         for key, each in part.items():
-            if (key == "name" or not isinstance(each, str)) and (found := _swapped(each, entries, new)):
+            if not isinstance(each, str) and (found := _swapped(each, old, new, kept)):
                 return {**part, key: found}
     elif isinstance(part, list | tuple):
         for index, each in enumerate(part):
-            if found := _swapped(each, entries, new):
+            if found := _swapped(each, old, new, kept):
                 return [*part[:index], found, *part[index + 1 :]]
     return None

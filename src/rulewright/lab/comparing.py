@@ -1,5 +1,7 @@
 """The same fight two ways, on the same dice."""
 
+from msgspec.structs import replace
+
 from rulewright.engine import Value
 from rulewright.errors import RulewrightError
 from rulewright.lab import statistics
@@ -8,6 +10,7 @@ from rulewright.lab.mustering import as_matchup
 from rulewright.lab.running import Job, Progress, Runner
 from rulewright.lab.simulating import AnyFight, Simulation, chosen_seed, open_actions, play_enough, summed_up
 from rulewright.lab.statistics import Interval
+from rulewright.lab.tallying import paired
 
 
 class Difference(Value):
@@ -40,7 +43,7 @@ def compare(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Sides are matched in order. `precision` is that of the difference."""
+    """Sides are matched by name, or else in order. `precision` is that of the difference."""
     pair: tuple[Matchup, Matchup] = as_matchup(before), as_matchup(after)
     if len(pair[0].sides) != len(pair[1].sides):
         raise RulewrightError("The two fights must have as many sides as each other.")
@@ -57,6 +60,8 @@ def compare(
     with Runner(seed, workers, scheduler, progress) as runner:
         play_enough(runner, job, fights, precision, intervals)
     first, second = (summed_up(*each, runner) for each in zip(pair, job.tallies, open, strict=True))
+    matched = sorted(second.sides, key=lambda each: paired(*pair).index(each.name))
+    second = replace(second, sides=matched)
     sides = [
         Difference(
             was.name,
@@ -66,6 +71,6 @@ def compare(
             (low, high),
             not low <= 0 <= high,
         )
-        for was, now, (low, high) in zip(first.sides, second.sides, intervals(), strict=True)
+        for was, now, (low, high) in zip(first.sides, matched, intervals(), strict=True)
     ]
     return Comparison(job.done, sides, first, second)

@@ -18,6 +18,7 @@ from rulewright.lab.sweeping import Sweep
 
 Result = Simulation | Solution | Comparison | Sweep | Audit
 CONFIDENCE = "Intervals are at 95%."
+UNTOUCHED = "No difference shows: every fight went the same way. The change may not bear on these fighters."
 STOPPED = "It was stopped early: this is what had been counted."
 
 
@@ -147,7 +148,9 @@ def _of_a_comparison(result: Comparison) -> Findings:
             each.unfinished
         )
     return Findings(
-        _verdict(result.sides),
+        UNTOUCHED
+        if (before.characters, before.rounds) == (after.characters, after.rounds)
+        else _verdict(result.sides),
         [Table("", ["Side", "Before", "After", "Difference, in points"], rows)],
         [STOPPED] * before.interrupted + notes,
         charts.bars("Chance to win", shown),
@@ -175,7 +178,7 @@ def _of_a_sweep(result: Sweep) -> Findings:
     if nearest := result.nearest:
         foes = first.name.removesuffix(".count")
         headline = f"Nearest: {nearest.values[0]} × {foes}, for a win rate of {nearest.win_rate:.0%}."
-    widest = max(each.interval[1] - each.interval[0] for each in result.points) / 2
+    widest = max(abs(end - each.win_rate) for each in result.points for end in each.interval)
     fights = result.points[0].fights
     note = (
         f"{fights:,} fights each, with seed {result.seed}. At 95%, each is within {widest * 100:.1f} points."

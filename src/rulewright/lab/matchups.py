@@ -44,6 +44,8 @@ class Matchup:
     _map: tuple[str, ...] = ()
     _tactics: Mapping[str, str | Tactic] = field(default_factory=dict)
     _rounds: int = USUAL_ROUNDS
+    _edits: Sequence[tuple[set[str], str, str, str]] = ()
+    """Sides, a kind of fighter or "" for all, a name and a value. Whoever takes their place gets the same."""
     _under_way: tuple[HouseRules, tuple[Piece, ...]] | None = None
     """In place of troops and a map: a fight as it stands, and the rules that it has been played by."""
 
@@ -65,7 +67,9 @@ class Matchup:
 
     def _checked(self) -> "Matchup":
         if len({each.side for each in self._fighters if not each.is_down}) < 2:
-            raise RulewrightError("A fight needs someone standing on each of two sides. Add a --side.")
+            raise RulewrightError(
+                "A fight needs someone standing on each of two sides. Name another, or raise a count."
+            )
         assert self._tactic_by_side
         return self
 
@@ -84,7 +88,12 @@ class Matchup:
 
     @cached_property
     def _tactic_by_side(self) -> dict[str, Tactic]:
-        chosen = {side: self._tactics.get(side, "") for side in self.sides}
+        named = {loosely(side): each for side, each in self._tactics.items()}
+        chosen = {side: named.get(loosely(side), "") for side in self.sides}
+        if strays := [each for each in chosen.values() if not isinstance(each, str | Tactic)]:
+            raise RulewrightError(
+                f"A tactic is a name, or an instance of a subclass of Tactic, not {strays[0]!r}."
+            )
         game = self._rules.game
         return {
             side: tactic_named(game, each) if isinstance(each, str) else each for side, each in chosen.items()

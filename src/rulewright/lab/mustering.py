@@ -117,12 +117,15 @@ def matchup(
         raise RulewrightError(f"The round limit is from 1 to {MOST_ROUNDS:,}, not {rounds}.")
     if isinstance(sides, str) or isinstance(rules, str):
         raise RulewrightError('`sides` and `rules` are lists, as in ["2 goblin", "ogre"].')
+    sides, rules = [str(each) for each in sides], [str(each) for each in rules]
     rule_files = [each for each in rules if formats.is_a_rule_file(each)]
     troops: list[Troop] = []
     ground: tuple[str, ...] = ()
     standing: dict[Any, str | Tactic] = {}
     if isinstance(game, Game) or (isinstance(game, str) and not formats.is_a_file(game)):
-        house = formats.under(HouseRules(game if isinstance(game, Game) else load_game(game)), rule_files)
+        house = formats.under(
+            HouseRules(game if isinstance(game, Game) else load_game(game.lower())), rule_files
+        )
     else:
         document = _loaded(Path(game), rule_files)
         if len(document.encounters) > 1:
@@ -134,11 +137,8 @@ def matchup(
     if not troops:
         troops, ground = scene_troops(house.game, scene)
     ground = () if map is False else ground or (OPEN_FIELD if map else ())
-    made = Matchup(house, troops, ground, {}, rounds)
-    standing = {side: each for side, each in standing.items() if side in made.sides}
-    return made._with_tactics(standing | dict(tactics)).changing(
-        *(each for each in rules if each not in rule_files)
-    )
+    made = Matchup(house, troops, ground, standing, rounds)
+    return made._with_tactics(tactics).changing(*(each for each in rules if each not in rule_files))
 
 
 def as_matchup(fight: Matchup | str | PathLike[str] | Game, scene: int = 1) -> Matchup:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 
 from rulewright.engine import Game, Value
+from rulewright.engine.play import no_other_chance
 from rulewright.errors import RulewrightError
 from rulewright.lab import statistics
 from rulewright.lab.matchups import Matchup
@@ -12,7 +13,7 @@ from rulewright.lab.mustering import as_matchup
 from rulewright.lab.running import MOST_FIGHTS, Job, Progress, Runner
 from rulewright.lab.statistics import Interval
 from rulewright.lab.tallying import SHARES, Tally, generator
-from rulewright.lab.watching import Narrator, Watcher, no_other_chance
+from rulewright.lab.watching import Narrator, Watcher
 
 USUAL_FIGHTS = 2000
 FIRST_LOOK = 200

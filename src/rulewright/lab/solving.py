@@ -16,7 +16,7 @@ from rulewright.engine.tactics import Tactics
 from rulewright.errors import RulewrightError
 from rulewright.lab.matchups import Matchup
 from rulewright.lab.mustering import as_matchup
-from rulewright.lab.simulating import AnyFight
+from rulewright.lab.simulating import AnyFight, open_actions
 
 MOST_STATES = 25_000
 MOST_BRANCHES = 600_000
@@ -148,6 +148,7 @@ def solve(fight: AnyFight) -> Solution:
     fight = as_matchup(fight, scene=2)
     if any(each.draws for each in fight._tactic_by_side.values()):
         raise RulewrightError("A tactic that chooses at random cannot be solved. Use `simulate`.")
+    open_actions(fight, seed=0)  # Names an author's mistake, which would otherwise be counted as odds.
     chain = _Chain(fight)
     wins: defaultdict[str | None, float] = defaultdict(float)
     ahead = defaultdict[int, defaultdict[int, float]](lambda: defaultdict(float))

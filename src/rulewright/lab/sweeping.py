@@ -70,9 +70,9 @@ def _values(fight: Matchup, name: str, given: str | Sequence[object]) -> list[st
     )
 
 
-def _point(values: Sequence[str], job: Job) -> Point:
+def _point(values: Sequence[str], job: Job, side: str) -> Point:
     tally, sides = job.tallies[0], job.fights[0].sides
-    wins, draws = tally["wins", sides[0]], job.done - sum(tally["wins", each] for each in sides)
+    wins, draws = tally["wins", side], job.done - sum(tally["wins", each] for each in sides)
     interval = statistics.of_a_share(wins, job.done)
     return Point(
         list(values), job.done, wins / job.done, interval, draws / job.done, tally["rounds",] / job.done
@@ -106,7 +106,7 @@ def sweep(
         jobs[values] = Job(varied._checked())
     with Runner(chosen_seed(seed), workers, scheduler, progress) as runner:
         runner.run(list(jobs.values()), USUAL_FIGHTS if fights is None else fights)
-    points = [_point(values, job) for values, job in jobs.items() if job.done]
+    points = [_point(values, job, base.sides[0]) for values, job in jobs.items() if job.done]
     if not axes[0].is_numeric:
         axes[0].values.sort(
             key=lambda value: -sum(each.win_rate for each in points if each.values[0] == value)
@@ -142,7 +142,7 @@ def balance(
             job = Job(replace(base, _troops=[*others, replace(foes[0], name=kind, count=count)])._checked())
             runner.run([job], USUAL_FIGHTS if fights is None else fights)
             if job.done:
-                points[count] = _point([str(count)], job)
+                points[count] = _point([str(count)], job, base.sides[0])
                 too_few, too_many = (
                     (count, too_many) if points[count].win_rate > win_rate else (too_few, count)
                 )

@@ -48,7 +48,7 @@ class Bout(Sample):
         self._read, self._harmful = _health(self.cast[0])
         self._healths = list(map(self._read, self.cast))
         self._sides = {each.id: each.side for each in self.cast}
-        self._pairs: list[tuple[Character | Player | None, Character]] = []
+        self._pairs: list[tuple[Character | Player | None, Character | None]] = []
 
     def _throw(
         self,
@@ -60,8 +60,7 @@ class Bout(Sample):
         repeat: int,
         read: Reading[Any],
     ) -> Any:
-        if against is not None:
-            self._pairs.append((who, against))
+        self._pairs.append((who, against))
         return Sample._throw(self, who, count, sides, why, against, repeat, read)
 
     def ask(self, question: Question[T]) -> T:
@@ -83,12 +82,13 @@ class Bout(Sample):
         self._pairs.clear()
 
     def _blame(self, action: Action, index: int, harm: int) -> None:
-        """Harm is dealt by the foes that its victim rolled with in that action, or else by whoever acted."""
+        """Harm is dealt by the foes that its victim rolled with just now, or else by those who acted."""
         victim, cast = self.cast[index], self.cast
         self.taken[index] += harm
         others = [other if one is victim else one for one, other in self._pairs if victim in (one, other)]
-        if not others and isinstance(action, Act):
-            others = [self.world.character(action.actor)]
+        if not any(others):
+            rollers = [one for one, _ in self._pairs]
+            others = [self.world.character(action.actor)] if isinstance(action, Act) else rollers
         foes = [number for number, each in enumerate(cast) if each.side != victim.side and each in others]
         for number in foes:
             self.dealt[number] += harm // len(foes)
@@ -119,6 +119,11 @@ def _count(tally: Tally, fight: Matchup, bout: Bout, winner: str | None, over: b
                 tally[name, who.id, 2] += harm * harm
 
 
+def paired(first: Matchup, other: Matchup) -> tuple[str, ...]:
+    """The other's sides, in the order that matches the first's: by name if they share them, else by place."""
+    return first.sides if set(first.sides) == set(other.sides) else other.sides
+
+
 def play_batch(fights: Sequence[Matchup], seed: int, numbers: range) -> list[Tally]:
     """A tally for each matchup, on the same dice. Later ones also count how they differ from the first."""
     tallies = [Tally() for _ in fights]
@@ -128,7 +133,7 @@ def play_batch(fights: Sequence[Matchup], seed: int, numbers: range) -> list[Tal
             bout = Bout(fight, generator(seed, number))
             winner, over = bout.play()
             _count(tally, fight, bout, winner, over)
-            won = None if winner is None else fight.sides.index(winner)
+            won = None if winner is None else paired(fights[0], fight).index(winner)
             if tally is tallies[0]:
                 first = won
             elif won != first:

@@ -1,15 +1,12 @@
 """Playing one fight slowly: to tell it as a log, or to see what else its fighters might have done."""
 
-import random
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
 from rulewright.engine import Act, Action, Character, Event, Play, Question
 from rulewright.engine.actions import invalid
 from rulewright.engine.fight import EndFight
-from rulewright.engine.play import RuleFault
 from rulewright.engine.stock_tactics import allowed
 from rulewright.errors import RulewrightError
 from rulewright.lab.matchups import Matchup
@@ -18,17 +15,6 @@ from rulewright.lab.tallying import Bout
 T = TypeVar("T")
 
 MOST_DECISIONS_WATCHED = 60
-
-
-@contextmanager
-def no_other_chance() -> Iterator[None]:
-    before = random.getstate()
-    yield
-    if random.getstate() != before:
-        raise RuleFault(
-            "A rule or tactic uses `random`, which real dice, odds and seeds cannot follow. In a rule, write "
-            "`play.roll(who, 1, 6, why=...)`. In a tactic, use the generator that `for_fight` is given."
-        )
 
 
 class Narrator(Bout):

@@ -101,6 +101,9 @@ class Campaign:
     def house_rules(self) -> HouseRules:
         return HouseRules.of(self.game, self.world.switches, self.settings.packs)
 
+    def rules_known_to(self, seat: Seat) -> HouseRules:
+        return self.house_rules if self.may_rule(seat) else self.house_rules.less_stock()
+
     def play_by(self, game: Game) -> None:
         """The same game, under other packs."""
         self.game, self.world.game, self.world.content = game, game, game.content

@@ -66,6 +66,8 @@ def _named(things: list[T], which: str, noun: str) -> list[T]:
         each for each in things if loosely(each.name) == loosely(which)
     ]:
         return found
+    if not which:
+        raise NotFound(f"This campaign has no {noun} to export.")
     raise NotFound(f"There is no {noun} {which!r} here. {advice(which, (each.name for each in things))}")
 
 

@@ -154,7 +154,12 @@ class Folder:
         """Put a backup in a campaign's place. The campaign as it stood becomes a backup itself."""
         file = self.file(id)
         if not (chosen := next((each for each in backups_of(file) if each.name == backup), None)):
-            raise NotFound(f"That campaign has no backup called {backup!r}.")
+            known = ", ".join(each.name for each in backups_of(file)[:8]) or "none"
+            raise NotFound(f"That campaign has no backup called {backup!r}. Its latest are: {known}.")
+        counts: dict[str, tuple[int, int]] = {}
+        with suppress(Refusal, sqlite3.Error):
+            old = self.table(id)
+            counts = {each.id: (each.version, old.store.last_number(each.id)) for each in old.seats}
         with glimpse(chosen.path) as table:
             table.store.copy_to(restored := file.with_suffix(".restored"))
         self._close(id)
@@ -171,4 +176,8 @@ class Folder:
         table = self.table(id)
         with table.transaction(table.host) as tx:
             tx.announce(f"The campaign is restored to {chosen.title}.")
+            for seat in table.seats:
+                version, number = counts.get(seat.id, (0, 0))
+                seat.version = max(seat.version, version)
+                table.store.renumber_last(seat.id, number + 1)
         return table

@@ -20,8 +20,9 @@ def import_document(tx: Transaction, command: commands.Import) -> None:
     campaign = tx.campaign
     if not campaign.may_rule(tx.seat) and command.document.keys() - {"format", "game", "character"}:
         raise NotYours("Only the GM can bring in anything but characters.")
-    document = read_document(parsed(text(command.document)), campaign.house_rules)
-    adopt(tx, document.rules)
+    document = read_document(parsed(text(command.document)), campaign.rules_known_to(tx.seat))
+    if document.packs or document.switches:
+        adopt(tx, document.rules)
     if document.characters:
         _characters(tx, document, hidden=command.hidden and tx.seat.role == "gm")
     namesakes = {each.name: each.id for each in tx.records.all(Encounter)}

@@ -90,6 +90,11 @@ def _announce_packs(tx: Transaction, rules: HouseRules) -> None:
         news = [each for each in pack.differences(with_stock=False) if each not in known]
         shown, more = news[:MOST_DIFFERENCES_LOGGED], len(news) - MOST_DIFFERENCES_LOGGED
         details = f": {'; '.join(shown)}" * bool(shown) + f"; and {more} more" * (more > 0)
+        stated = {each.partition(" = ")[0] for each in pack.differences()}
+        earlier = (each.partition(" = ")[0] for each in (was.differences(with_stock=False) if was else ()))
+        gone = [each for each in earlier if each not in stated]
+        details += f". It no longer sets {', '.join(gone[:MOST_DIFFERENCES_LOGGED])}" * bool(gone)
+        details += " and more" * (len(gone) > MOST_DIFFERENCES_LOGGED)
         tx.announce(f"{tx.seat.name} {'changes' if was else 'adds'} the pack {pack.name}{details}.")
     for name in before:
         tx.announce(f"{tx.seat.name} drops the pack {name}.")

@@ -12,7 +12,7 @@ from rulewright.engine.entities import Entity
 from rulewright.engine.fields import references
 from rulewright.engine.fight import next_step
 from rulewright.engine.live import DiceNeed, Live, Need, Waiting
-from rulewright.engine.play import RuleFault
+from rulewright.engine.play import RuleFault, no_other_chance
 from rulewright.engine.tape import Answered, Key, Thrown
 from rulewright.errors import RulewrightError
 from rulewright.table.campaign import Campaign, Progress, Wait
@@ -72,7 +72,8 @@ def _attempt(tx: Transaction, run: Run, id: str, exclusive: bool, by_tactic: Key
         label = titled(campaign, action)
         for named in () if run.secret else references(action):
             reveal(world, world.character(named))
-        action.rule(play)
+        with no_other_chance():
+            action.rule(play)
         play.tell_loose_dice()
     except Waiting as waiting:
         needs = waiting.needs

@@ -224,6 +224,13 @@ class Store:
             [{"seat": seat, "line": added.lastrowid} for seat in seats],
         )
 
+    def last_number(self, seat: str) -> int:
+        return self._one("SELECT max(number) FROM seen WHERE seat = ?", seat) or 0
+
+    def renumber_last(self, seat: str, at_least: int) -> None:
+        query = "UPDATE seen SET number = max(number, ?) WHERE seat = ? AND number = ?"
+        self._db.execute(query, (at_least, seat, self.last_number(seat)))
+
     def catch_up(self, seat: str) -> None:
         """Give a new seat everything that was said in the open."""
         self._db.execute(

@@ -30,18 +30,26 @@ def _upgrade(store: Store, game: Game | None, now: float) -> None:
     settings = records.get(Settings, "settings")
     game = game_of(settings, game)
     migrations = game.migrations[settings.data_version - 1 :]
+    spoilt, whole = [], 0
     for id, row in store.rows("entities"):
         plain: Any = None
         try:
             plain = json.decode(row, type=dict[str, Any])
             for migration in migrations:
                 migration(plain)
-            store.put("entities", id, convert(plain, game.any_entity))
+            store.put("entities", id, entity := convert(plain, game.any_entity))
+            whole += isinstance(entity, Character)
         except (DecodeError, UnicodeDecodeError) as error:
             is_a_character = f'"type":"{game.character.__struct_config__.tag}"'.encode() in row
             if id in ("fight", "map") or not (is_a_character or plain is None):
                 raise RulewrightError(f"Its {id} is damaged ({error}). Restore a backup.") from None
             _salvage(store, game, records, id, plain or {}, row, now)
+            spoilt.append(error)
+    if len(spoilt) > 1 and not whole:
+        raise RulewrightError(
+            f"None of its characters fits the {game.name} that is installed ({spoilt[0]}). "
+            "Install the version that saved it, or one with a migration."
+        )
     if migrations:
         store.seal_history()
     settings.data_version = game.data_version

@@ -16,12 +16,12 @@ from rulewright.engine.builder import random_picks
 from rulewright.engine.fields import reference_fields
 from rulewright.engine.forecast import sampled
 from rulewright.engine.odds import Odds, OverBudget
+from rulewright.engine.play import OTHER_CHANCE, no_other_chance
 from rulewright.engine.sampling import fight_out
 from rulewright.engine.sheets import LIKE, OF_THE_TABLE, read_character, write_character
 from rulewright.engine.stock_tactics import all_tactics
 from rulewright.errors import RulewrightError
 from rulewright.files.documents import Keepsakes, Muster
-from rulewright.lab.watching import no_other_chance
 from rulewright.table import commands
 from rulewright.table.refusals import Busy, Refusal
 from rulewright.table.snapshots import Snapshot
@@ -121,8 +121,7 @@ def check_play(
         seat, command, action = next_command(table, rng, reached)
         if action and not action.bulk and (type(action) not in reached or step % 10 == 0):
             check_odds(table.world.copy(), action)
-        with no_other_chance():
-            table.execute(seat, command)
+        table.execute(seat, command)
         if action:
             reached.add(type(action))
         check_reload(table, folder / "reloaded")
@@ -198,7 +197,11 @@ def _check_the_basics(game: Game) -> None:
         for tactic in game.tactics:
             for with_map in False, True:
                 world = game.stage(scene, with_map=with_map)
-                fight_out(world, Random(0), {each.side: tactic for each in world.cast}, rounds=20)
+                tactics, rng, twin = {each.side: tactic for each in world.cast}, Random(0), Random(0)
+                fight_out(world, rng, tactics, rounds=20)
+                if scene is game.scenes[0]:
+                    fight_out(world, twin, tactics, rounds=20)
+                    assert rng.getstate() == twin.getstate(), f"One seed gave two fights. {OTHER_CHANCE}"
 
 
 def _check_every_action(game: Game, folder: Path, steps: int, most_passes: int) -> None:

@@ -57,6 +57,9 @@ def matchup_of(campaign: Campaign, form: Form) -> Matchup:
         if not campaign.world.fight:
             raise RulewrightError("There is no fight under way.")
         fight = under_way(rules, campaign.world)
+        if form.question in ("sweep", "rank", "balance"):
+            standing = [Member.of(campaign.game, each) for each in fight._fighters if not each.is_down]
+            fight = Matchup(rules, troops_of(standing))
     else:
         if kind == "encounter" and (prepared := campaign.records.find(Encounter, which)):
             encounter = encounter_of(campaign, prepared)

@@ -42,10 +42,10 @@ async def import_file(
     id: Short = "",
     hidden: FromQuery[bool] = False,
 ) -> dict[str, Any]:
-    table, _ = seated(request, table_id)
-    data = await request.body()
+    table, seat = seated(request, table_id)
+    data, rules = await request.body(), table.rules_known_to(seat)
     try:
-        document = await asyncio.to_thread(formats.read, data, name or "The file", table.house_rules, holds)
+        document = await asyncio.to_thread(formats.read, data, name or "The file", rules, holds)
     except RulewrightError as error:
         raise Malformed(str(error)) from None
     table, seat = seated(request, table_id)

@@ -68,10 +68,10 @@ def chosen_seed(seed: int | None) -> int:
     return secrets.randbelow(10**6) if seed is None else seed
 
 
-def open_actions(fight: Matchup, seed: int) -> list[tuple[str, str]]:
+def open_actions(fight: Matchup, seed: int, fights: int | None = None) -> list[tuple[str, str]]:
     """By side. Raises if a tactic breaks the rules."""
     found: dict[tuple[str, str], None] = {}
-    for number in range(FIGHTS_WATCHED):
+    for number in range(min(FIGHTS_WATCHED, fights or FIGHTS_WATCHED)):
         watcher = Watcher(fight, generator(seed, number))
         with no_other_chance():
             watcher.play()
@@ -156,7 +156,7 @@ def simulate(
 ) -> Simulation:
     """Play so many `fights`, or until each win rate is known to ± `precision`. Ctrl-C ends it early."""
     job, seed = Job(fight := as_matchup(fight)), chosen_seed(seed)
-    open = open_actions(fight, seed)
+    open = open_actions(fight, seed, fights)
 
     def intervals() -> list[Interval]:
         return [statistics.of_a_share(job.tallies[0]["wins", each], job.done) for each in fight.sides]

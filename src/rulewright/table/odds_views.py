@@ -1,12 +1,15 @@
 """From a forecast to what a button says about it."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
-from rulewright.engine import World
+from rulewright.engine import Character, Verdict, World
 from rulewright.engine.forecast import Forecast
 from rulewright.table.views import FallOdds, GaugeOdds, OddsView, VerdictOdds
+
+OPPOSITE: dict[str, Literal["good", "even", "bad"]] = {"good": "bad", "even": "even", "bad": "good"}
 
 
 def _worded(found: Forecast, world: World) -> OddsView:
@@ -23,6 +26,19 @@ def _worded(found: Forecast, world: World) -> OddsView:
         [FallOdds(name(who), str(chance)) for who, chance in found.falls],
         [f"{name(who)}: {label}" for who, label in found.assumed],
     )
+
+
+def as_seen_by(found: Forecast, asked: Character, actor: Character | None) -> Forecast:
+    """Of several verdicts, only their own. What is good for the actor is bad for a foe."""
+    if own := tuple(each for each in found.verdicts if each.who == asked.id):
+        return replace(found, verdicts=own)
+    if not actor or actor.side == asked.side:
+        return found
+    verdicts = (
+        each if each.who else replace(each, verdict=Verdict(each.verdict.name, OPPOSITE[each.verdict.tone]))
+        for each in found.verdicts
+    )
+    return replace(found, verdicts=tuple(verdicts))
 
 
 def for_an_offer(found: Forecast | None, world: World, *, whole: bool = False) -> OddsView | None:

@@ -254,9 +254,12 @@ class Viewer:
         ):
             return [None] * len(need.options)
 
+        actor, asked = (self.world.find(Character, id) for id in (actor_of(action), need.key.who))
+
         def forecast(index: int) -> Forecast | None:
             given = json.encode((*need.past, need.answered(index, by_hand=True)))
-            return self._forecast(OddsRequest(self.snapshot_before, run.action, run.extras, given))
+            found = self._forecast(OddsRequest(self.snapshot_before, run.action, run.extras, given))
+            return odds_views.as_seen_by(found, asked, actor) if found and asked else found
 
         return odds_views.for_options(list(map(forecast, range(len(need.options)))), self.world)
 

@@ -11,11 +11,13 @@ from rulewright.engine.actions import invalid
 from rulewright.engine.forecast import forecast
 from rulewright.games.malleus import GAME
 from rulewright.games.malleus.calls import CallCheck, Encumbrance
-from rulewright.games.malleus.hazards import GivePool, SetScene
+from rulewright.games.malleus.gear import GivePool
+from rulewright.games.malleus.invoking import Invoke
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.rests import LongRest
 from rulewright.games.malleus.rolls import edge_of
-from rulewright.games.malleus.using import Cast, Check, Contest, Invoke, PoolCheck
+from rulewright.games.malleus.tagging import SetScene
+from rulewright.games.malleus.using import Cast, Check, Contest, PoolCheck
 from tests.malleus.cast import calm, do, fight, npc, pc, stock
 
 LUCK = ("ability", "Reroll", "A")

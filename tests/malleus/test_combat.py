@@ -9,9 +9,10 @@ from rulewright.games.malleus.blows import defences_of
 from rulewright.games.malleus.combat import GoNext
 from rulewright.games.malleus.hazards import Damage
 from rulewright.games.malleus.initiative import Initiative, Surprise
+from rulewright.games.malleus.invoking import Invoke
 from rulewright.games.malleus.movement import Flee
 from rulewright.games.malleus.tasks import BeginTask, Improvise, Prepare, Reload, Work
-from rulewright.games.malleus.using import Check, Invoke
+from rulewright.games.malleus.using import Check
 from tests.malleus.cast import calm, do, end_turn, fight, ids, lost, npc, pc, stock
 
 HIT = 9, 10

@@ -6,12 +6,13 @@ from rulewright.games.malleus import GAME
 from rulewright.games.malleus.ailments import Save
 from rulewright.games.malleus.attacks import Attack, Charge
 from rulewright.games.malleus.calls import CallCheck
-from rulewright.games.malleus.hazards import Afflict, Damage, Fall, Mend, SetScene
+from rulewright.games.malleus.hazards import Damage, Fall, Mend
 from rulewright.games.malleus.initiative import Initiative, OpenFight, Surprise
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.movement import Approach, Flee, StandUp
 from rulewright.games.malleus.near_death import Help, Linger
 from rulewright.games.malleus.rests import ShortRest
+from rulewright.games.malleus.tagging import Afflict, SetScene
 from rulewright.games.malleus.tasks import Improvise
 from rulewright.games.malleus.using import Check, Communicate, PoolCheck
 from tests.malleus.cast import calm, do, end_turn, fight, lost, npc, pc, states, stock

@@ -9,7 +9,8 @@ import pytest
 from rulewright.engine.plain import Problems
 from rulewright.games.malleus import GAME
 from rulewright.games.malleus.attacks import Attack
-from rulewright.games.malleus.hazards import Fall, SetScene
+from rulewright.games.malleus.hazards import Fall
+from rulewright.games.malleus.tagging import SetScene
 from rulewright.games.malleus.tasks import Work
 from rulewright.games.malleus.using import Cast, Use
 from tests.malleus.cast import calm, do, end_turn, fight, lost, npc, pc

@@ -5,9 +5,9 @@ import pytest
 from rulewright.engine.actions import invalid
 from rulewright.games.malleus import GAME
 from rulewright.games.malleus.attacks import Attack, Charge, Opportunity
-from rulewright.games.malleus.hazards import SetScene
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.movement import Approach, Flee, FormUp, Move, Place
+from rulewright.games.malleus.tagging import SetScene
 from tests.malleus.cast import OPEN, do, fight, lost, npc, pc
 
 HIT, MISS = (9, 10), (1, 2)

@@ -9,8 +9,10 @@ from rulewright.games.malleus import (
     calls,
     compels,
     creation,
+    gear,
     hazards,
     initiative,
+    invoking,
     morale,
     movement,
     near_death,
@@ -18,17 +20,20 @@ from rulewright.games.malleus import (
     pools,
     quick,
     rests,
+    rolls,
     sheet,
     tactics,
+    tagging,
     tasks,
     using,
 )
 from rulewright.games.malleus.claims import claims
 from rulewright.games.malleus.combat import Combat
 from rulewright.games.malleus.content import BOOK
-from rulewright.games.malleus.creature import Creature, Setting
+from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.position import TERRAINS
 from rulewright.games.malleus.scenes import SCENES
+from rulewright.games.malleus.setting import Setting
 
 SWITCHES = (
     Switch(
@@ -66,22 +71,14 @@ GAME = Game(
         *(movement.Move, movement.Approach, movement.Flee, movement.Yield),
         *(movement.StandUp, movement.FormUp, movement.Place),
         *(tasks.BeginTask, tasks.Work, tasks.Reload, tasks.Improvise, tasks.Prepare),
-        *(
-            using.Check,
-            using.Use,
-            using.Cast,
-            using.PoolCheck,
-            using.Contest,
-            using.Communicate,
-            using.Invoke,
-        ),
+        *(using.Check, using.Use, using.Cast, using.PoolCheck, using.Contest, using.Communicate),
         *(compels.Compel, compels.GMCompel, compels.CompelSelf, compels.AddAspect),
         *(compels.Reword, compels.Recast),
         *(initiative.OpenFight, initiative.Initiative, initiative.Surprise, initiative.Redeclare),
         *(calls.CallCheck, calls.Encumbrance, morale.CallMorale),
         *(near_death.Linger, near_death.Help, ailments.Save, rests.ShortRest, rests.LongRest),
-        *(hazards.Damage, hazards.Mend, hazards.Fall, hazards.Afflict, hazards.Relieve),
-        *(hazards.SetScene, hazards.Equip, hazards.GivePool),
+        *(hazards.Damage, hazards.Mend, hazards.Fall),
+        *(tagging.Afflict, tagging.Relieve, tagging.SetScene, invoking.Invoke, gear.Equip, gear.GivePool),
         *(advancement.LevelUp, advancement.Gain, advancement.Promote, advancement.Grant, sheet.Describe),
     ),
     steps=(blows.Brace, pools.Weigh, morale.Cascade),
@@ -95,5 +92,6 @@ GAME = Game(
     scenes=SCENES,
     quick_checks=(quick.QuickStandard, quick.QuickPool),
     claims=claims,
+    replaceable=(rolls.throw_pair, pools.roll_pool),
     terrains=TERRAINS,
 )

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from rulewright.engine import Count, Option, Options, Play, Rating, World
 from rulewright.games.malleus.charts import POOLS, Full, Level, Tags, templated
 from rulewright.games.malleus.creature import Creature
-from rulewright.games.malleus.deeds import Choosing, Decree
+from rulewright.games.malleus.deeds import Choosing, Decree, named
 
 Subject = Annotated[
     str, Meta(max_length=60, pattern=r"^[^\[\]]*$", description="For a templated ability, such as History.")
@@ -130,7 +130,7 @@ class Advance(Choosing):
         who = self.who(world)
         plain = {} if "Templated" in who.book.kinds(self.ability) else {"subject": [Option("", "")]}
         return {
-            "award": [Option(each, each) for each in dict.fromkeys(self.awards(who))],
+            "award": named(dict.fromkeys(self.awards(who))),
             "ability": [Option(name, f"{name} {rank}") for name, rank in self.open_to(who).items()],
             **plain,
         }
@@ -190,7 +190,7 @@ class Grant(Decree, tag="grant"):
     def options(self, world: World) -> Options:
         return {
             **super().options(world),
-            "ability": [Option(name, name) for name in sorted(world.content.every)],
+            "ability": named(sorted(world.content.every)),
         }
 
     def befall(self, play: Play, who: Creature) -> None:

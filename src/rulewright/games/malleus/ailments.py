@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rulewright.engine import FAILURE, SUCCESS, Option, Options, Play, Question, Verdict, World, YesOrNo, step
+from rulewright.engine import FAILURE, SUCCESS, Options, Play, Question, Verdict, World, YesOrNo, step
 from rulewright.games.malleus.charts import untemplated
 from rulewright.games.malleus.checks import saves
 from rulewright.games.malleus.creature import Creature
-from rulewright.games.malleus.deeds import Choosing
+from rulewright.games.malleus.deeds import Choosing, named
 from rulewright.games.malleus.economy import cannot_pay, pay
 from rulewright.games.malleus.morale import check_morale
 
@@ -98,7 +98,7 @@ class Save(Choosing, tag="save"):
         return f"Save against {self.condition}"
 
     def options(self, world: World) -> Options:
-        return {"condition": [Option(tag, tag) for tag in saves_due(self.who(world))]}
+        return {"condition": named(saves_due(self.who(world)))}
 
     def barred(self, world: World) -> str | None:
         return "Saves come as each turn ends." if self.who(world).combat else None

@@ -1,7 +1,6 @@
 """Amounts as the charts write them: a number, or any expression of the dice language."""
 
-from rulewright.engine import Character, DiceText, Play, total
-from rulewright.engine.expressions import roll_expression
+from rulewright.engine import Character, DiceText, Play, roll_expression, total
 
 Amount = DiceText
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from rulewright.engine import Modifiers, Play, Question, YesOrNo
 from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.content import AspectKind
-from rulewright.games.malleus.creature import Aspect, Creature, Lifetime
+from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.entries import Aspect, Lifetime
 from rulewright.games.malleus.rolls import Roll, Trial, conclude, roll_standard
 
 

@@ -4,15 +4,27 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import FAILURE, Option, Options, Play, Ref, Result, Verdict, World, by_name, total
+from rulewright.engine import (
+    FAILURE,
+    Option,
+    Options,
+    Play,
+    Ref,
+    Result,
+    Verdict,
+    World,
+    by_name,
+    end_turn,
+    total,
+)
 from rulewright.engine.grid import apart, distance, heading, spot
 from rulewright.games.malleus import travel
 from rulewright.games.malleus.abilities import cannot_use, use
 from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.blows import ASK, MISS, damage_bonus, damage_dice, defences_of, strike
 from rulewright.games.malleus.charts import Cost, Weapon
-from rulewright.games.malleus.creature import Creature, Rerolls, company, creature
-from rulewright.games.malleus.deeds import Choosing, Deed, must_withdraw
+from rulewright.games.malleus.creature import Creature, Rerolls, creature
+from rulewright.games.malleus.deeds import Choosing, Deed, must_withdraw, named
 from rulewright.games.malleus.initiative import is_forestalled
 from rulewright.games.malleus.morale import check_morale
 from rulewright.games.malleus.movement import RUN
@@ -56,8 +68,8 @@ class Assault(Deed):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        others = sorted(company(who), key=lambda each: (each.is_down, each.side == who.side))
-        return {"target": by_name(others), "weapon": [Option(name, name) for name in who.arms()]}
+        others = sorted(who.company(), key=lambda each: (each.is_down, each.side == who.side))
+        return {"target": by_name(others), "weapon": named(who.arms())}
 
     def detail(self, who: Creature) -> str:
         weapon = self.arm(who)
@@ -155,8 +167,8 @@ class Attack(Assault, tag="attack"):
             if not travel.dares_pursue(play, who, self.victim(play.world)):
                 return FAILURE
             travel.travel(play, who, self.closing(who), travel.slowed(play, who, who.move))
-        if self.ends_turn and (combat := who.combat) and combat.turn == who.id:
-            combat.done = True
+        if self.ends_turn:
+            end_turn(who)
         return self.land(play, who, self.edge)
 
 
@@ -210,7 +222,7 @@ class Opportunity(Assault, tag="opportunity"):
         return ("reaction",)
 
     def options(self, world: World) -> Options:
-        ready = [Option(name, name) for name in travel.melee_weapons(self.who(world))]
+        ready = named(travel.melee_weapons(self.who(world)))
         return {**super().options(world), "weapon": ready}
 
     def perform(self, play: Play, who: Creature) -> Verdict:

@@ -3,17 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from rulewright.engine import (
-    Act,
-    Action,
-    Character,
-    InTurns,
-    Play,
-    World,
-    ready_to_fight,
-    ticked,
-    without,
-)
+from rulewright.engine import Act, Action, Character, InTurns, Play, World, ready_to_fight, ticked, without
 from rulewright.games.malleus import travel
 from rulewright.games.malleus.aftermath import Aftermath, Cause
 from rulewright.games.malleus.ailments import make_saves, suffer

@@ -23,9 +23,10 @@ from rulewright.engine import (
 from rulewright.games.malleus.aspects import SelfCompel, compellable, drift, new_aspect, resisting, rewrite
 from rulewright.games.malleus.checks import check
 from rulewright.games.malleus.content import AspectKind
-from rulewright.games.malleus.creature import Aspect, Creature, Lifetime, creature, everyone
+from rulewright.games.malleus.creature import Creature, creature, everyone
 from rulewright.games.malleus.deeds import Choosing
-from rulewright.games.malleus.using import checks_of, favour, purpose_of
+from rulewright.games.malleus.entries import Aspect, Lifetime
+from rulewright.games.malleus.invoking import checks_of, favour, purpose_of
 
 GROUP = "Aspects and tags"
 RESISTS, COMPELLED, VETOED = (

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words
-from rulewright.engine.plain import advice
+from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words, advice
 from rulewright.games.malleus.amounts import NONE, Amount
 from rulewright.games.malleus.charts import (
     FAMILIES,

@@ -1,16 +1,17 @@
 """Making a character from an archetype."""
 
 from functools import partial
+from statistics import median_low
 from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.engine import Choice, Option, Picks, Plan, Play, Stage, World, picked
-from rulewright.engine.expressions import possible
+from rulewright.engine import Choice, Menus, Option, Picks, Plan, Play, Stage, World, picked, possible
 from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.charts import PRIMARIES, Archetype, Package
 from rulewright.games.malleus.content import AspectKind, Book
-from rulewright.games.malleus.creature import Aspect, Creature
+from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.entries import Aspect
 from rulewright.games.malleus.rolls import Trial, roll_standard
 
 CHANGES = {-1: "a failure with a bane", 0: "no change", 1: "a success or a boon", 2: "a success with a boon"}
@@ -53,11 +54,11 @@ def _summary(archetype: Archetype) -> str:
 
 def build(world: World, picks: Picks) -> Plan:
     book: Book = world.content
-    problems: list[str] = []
+    menu = Menus(picks)
 
-    def choice(key: str, label: str, options: list[Option], style: Any = "list", usual: int = 0) -> Choice:
+    def choice(key: str, label: str, options: list[Option], style: Any = "list") -> Choice:
         values = [each.value for each in options]
-        return Choice(key, label, picked(picks, key, values, values[usual], problems), options, style)
+        return Choice(key, label, picked(picks, key, values, values[0], menu.problems), options, style)
 
     kinds = [Option(name, name, _summary(each)) for name, each in book.archetypes.items()]
     kind = choice("archetype", "Archetype", kinds)
@@ -77,21 +78,15 @@ def build(world: World, picks: Picks) -> Plan:
     }
     packages = [archetype.choices[label][each.value] for label, each in options.items()]
 
-    changes = [Option(by, f"{by:+}: {words}") for by, words in CHANGES.items()]
+    def figure(name: str, amount: str) -> Choice:
+        totals = {each: str(each) for each in possible(amount)}
+        return menu(f"{archetype.name}: {name}", f"{name} ({amount})", totals, median_low(totals))
+
+    changes = {by: f"{by:+}: {words}" for by, words in CHANGES.items()}
     tried = {
-        name: choice(name, f"{name} (2d12 against {book.constants.pivot})", changes, "menu", 1)
-        for name in PRIMARIES
+        name: menu(name, f"{name} (2d12 against {book.constants.pivot})", changes, 0) for name in PRIMARIES
     }
-    amounts = {
-        name: choice(
-            f"{archetype.name}: {name}",
-            f"{name} ({amount})",
-            [Option(each, str(each)) for each in possible(amount)],
-            "menu",
-            (len(possible(amount)) - 1) // 2,
-        )
-        for name, amount in _amounts(book, archetype).items()
-    }
+    amounts = {name: figure(name, amount) for name, amount in _amounts(book, archetype).items()}
 
     inner: dict[str, AspectKind] = {
         name: k for k in ("personality", "philosophy") for name in book.aspects[k]
@@ -146,4 +141,4 @@ def build(world: World, picks: Picks) -> Plan:
         ),
         Stage("Aspects", "Start from these, and put them in your own words on the sheet.", [bond, nature]),
     ]
-    return Plan(stages, [], problems, character)
+    return Plan(stages, [], menu.problems, character)

@@ -6,20 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import (
-    Character,
-    Count,
-    Gauge,
-    Modifiers,
-    Name,
-    Piece,
-    Rating,
-    Timed,
-    Value,
-    Words,
-    World,
-)
-from rulewright.engine.plain import advice, loosely
+from rulewright.engine import Character, Count, Gauge, Modifiers, Rating, Words, World, advice, loosely
 from rulewright.games.malleus.amounts import Amount
 from rulewright.games.malleus.charts import (
     POOLS,
@@ -32,12 +19,13 @@ from rulewright.games.malleus.charts import (
     Shield,
     Slot,
     Suit,
-    Tag,
     Tags,
     Weapon,
     untemplated,
 )
-from rulewright.games.malleus.content import BOOK, AspectKind, Book, Constants
+from rulewright.games.malleus.content import BOOK, Book, Constants
+from rulewright.games.malleus.entries import Aspect, Ending, Favour, Store, Task
+from rulewright.games.malleus.setting import scene_tags
 
 if TYPE_CHECKING:
     from rulewright.games.malleus.combat import Combat
@@ -48,63 +36,8 @@ MORALE = "Checked", "Broken", "Routed"
 GONE = frozenset(("Fled", "Withdrawn", "Yielded", "Parleying"))
 OUT = GONE | {"Unconscious"}
 
-Lifetime = Literal["ephemeral", "chronic", "permanent"]
 Row = Literal["none", "front", "second front", "back"]
 Rerolls = Literal["if trained", "always", "never"]
-
-
-class Aspect(Value):
-    name: Name
-    difficulty: Count = 12
-    kind: AspectKind = "personality"
-    lifetime: Lifetime = "ephemeral"
-    dormant: bool = False
-
-
-class Store(Value):
-    """A dice pool beyond the usual three, such as a magic item's."""
-
-    name: Name
-    dice: Dice = 1
-    size: Dice = 1
-    refresh: Annotated[Dice, Meta(description="0 if lost dice never return.")] = 0
-
-
-class Ending(Timed):
-    """How a tag goes away, where that is not its condition's usual way."""
-
-    name: Tag
-    save: Words = ""
-    dc: Annotated[Count, Meta(title="DC")] = 0
-
-
-class Favour(Value):
-    """A modifier that the GM has promised to the next check of a kind."""
-
-    name: Words
-    by: Rating
-    check: Tag = "All"
-
-
-class Task(Value):
-    """A multi-turn action under way, with the actions that it still needs."""
-
-    name: Words
-    standard: Count
-    move: Count
-    minor: Count
-    ability: Words = ""
-    dc: Annotated[Count, Meta(title="DC")] = 0
-    target: Words = ""
-    reloads: Words = ""
-    collective: bool = False
-    interruptible: bool = False
-
-
-class Setting(Piece, kw_only=True, tag="setting"):
-    """The scene's tags."""
-
-    tags: Tags = ()
 
 
 class Creature(Character, tag="creature", kw_only=True):
@@ -389,33 +322,9 @@ def combat_in(world: World) -> "Combat | None":
     return world.fight  # type: ignore[return-value]
 
 
-def scene_tags(world: World | None) -> tuple[str, ...]:
-    return setting.tags if world and (setting := world.find(Setting, "setting")) else ()
-
-
-def tag_scene(world: World, tags: tuple[str, ...]) -> None:
-    setting = world.find(Setting, "setting") or world.add(Setting(id="setting"))
-    setting.tags = tuple(dict.fromkeys(tags))
-
-
 def creature(world: World, id: str) -> Creature:
     return world.get(Creature, id)
 
 
 def everyone(world: World) -> list[Creature]:
     return [each for each in world.cast if isinstance(each, Creature)]
-
-
-def company(who: Creature) -> list[Creature]:
-    """The others in their fight, or outside one, everybody else in view."""
-    if combat := who.combat:
-        return [each for each in combat.everyone if each is not who]
-    return [each for each in everyone(who.world) if each is not who and not each.hidden]
-
-
-def foes(who: Creature) -> list[Creature]:
-    return [each for each in company(who) if each.side != who.side and not each.is_down]
-
-
-def friends(who: Creature) -> list[Creature]:
-    return [each for each in company(who) if each.side == who.side and not each.is_down]

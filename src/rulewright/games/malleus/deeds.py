@@ -1,14 +1,20 @@
 """What every action by a character has in common: its cost, and whether they are fit to take it."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
-from rulewright.engine import Act, Action, Options, Play, Ref, Result, Verdict, World, by_name
+from rulewright import engine
+from rulewright.engine import Act, Action, Option, Options, Play, Ref, Result, Verdict, World, by_name
 from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.checks import saves
 from rulewright.games.malleus.creature import Creature, creature, everyone
 from rulewright.games.malleus.economy import PAID_BY, cannot_pay, pay, worded
 
 WASTED = Verdict("too ill", "bad")
+
+
+def named(names: Iterable[str]) -> list[Option]:
+    return [Option(name, name) for name in names]
 
 
 def must_flee(who: Creature) -> bool:
@@ -28,11 +34,10 @@ def overcomes_poison(play: Play, who: Creature) -> bool:
     return False
 
 
-class Deed(Act):
-    needs_a_fight: ClassVar[bool] = False
+class Deed(engine.Deed[Creature]):
+    """The Down can still pay for a minor action, so the cost says who is fit for it."""
 
-    def who(self, world: World) -> Creature:
-        return creature(world, self.actor)
+    needs_a_fight: ClassVar[bool] = False
 
     def cost(self, who: Creature) -> tuple[Cost, ...]:
         return ()
@@ -54,10 +59,6 @@ class Deed(Act):
         if who.combat and must_flee(who) and any(each in PAID_BY for each in cost):
             return f"{who.name} is Routed, and must try to flee."
         return self.forbidden(who)
-
-    def forbidden(self, who: Creature) -> str | None:
-        """The action's own conditions."""
-        return None
 
     def rule(self, play: Play) -> Result:
         who = self.who(play.world)

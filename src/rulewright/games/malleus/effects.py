@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from rulewright.engine import Play, YesOrNo, step
 from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.charts import Ability, Effect, templated, untemplated
-from rulewright.games.malleus.creature import Creature, Ending, scene_tags, tag_scene
+from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.damage import Harm, fall_down, heal, hurt
 from rulewright.games.malleus.economy import cannot_pay, pay
+from rulewright.games.malleus.entries import Ending
 from rulewright.games.malleus.rolls import conclude, roll_standard, trial_of
+from rulewright.games.malleus.setting import scene_tags, tag_scene
 
 
 class TriesToAvoid(YesOrNo):

@@ -7,11 +7,13 @@ from msgspec import Meta
 
 from rulewright.engine import (
     Action,
+    DuringFight,
     Option,
     Options,
     Play,
     Question,
     Ref,
+    StartFight,
     Verdict,
     World,
     by_name,
@@ -20,9 +22,9 @@ from rulewright.engine import (
     step,
     total,
 )
-from rulewright.engine.fight import DuringFight, StartFight
 from rulewright.games.malleus.checks import check, full_check
 from rulewright.games.malleus.creature import Creature, combat_in, creature, everyone
+from rulewright.games.malleus.deeds import named
 from rulewright.games.malleus.modifiers import kinds_of, modifiers_for
 from rulewright.games.malleus.rolls import Roll, as_dc, trial_of
 
@@ -37,10 +39,6 @@ def delegate_of(play: Play, chosen: str | None, among: Sequence[Creature]) -> Cr
     if chosen:
         return creature(play.world, chosen)
     return among[play.roll(None, 1, len(among), why="the delegate") - 1 if len(among) > 1 else 0]
-
-
-def _options(names: Sequence[str]) -> list[Option]:
-    return [Option(name, name) for name in names]
 
 
 @step
@@ -101,7 +99,7 @@ class Opening(Action):
         return [each for each in everyone(world) if each.id in self.fighters and not each.is_down]
 
     def sides(self, world: World) -> list[Option]:
-        return _options(list(dict.fromkeys(each.side for each in self.cast(world))))
+        return named(list(dict.fromkeys(each.side for each in self.cast(world))))
 
     def delegates(self, world: World) -> list[Option]:
         return [Option(None, "Someone at random"), *by_name(each for each in self.cast(world) if each.pc)]
@@ -147,7 +145,7 @@ class Initiative(Opening, tag="initiative"):
         return "Start with an Initiative check"
 
     def options(self, world: World) -> Options:
-        abilities = _options(world.content.awareness["initiative"])
+        abilities = named(world.content.awareness["initiative"])
         return {**super().options(world), "delegate": self.delegates(world), "ability": abilities}
 
     def rule(self, play: Play) -> Verdict:
@@ -178,7 +176,7 @@ class Surprise(Opening, tag="surprise"):
             **super().options(world),
             "attackers": self.sides(world),
             "delegate": self.delegates(world),
-            "ability": _options(world.content.awareness[use]),
+            "ability": named(world.content.awareness[use]),
         }
 
     def barred(self, world: World) -> str | None:
@@ -231,7 +229,7 @@ class Redeclare(DuringFight, tag="redeclare"):
 
     def options(self, world: World) -> Options:
         sides = world.fight.standing_sides if world.fight else []
-        return {"first": [Option("", "As now"), *_options(sides)]}
+        return {"first": [Option("", "As now"), *named(sides)]}
 
     def rule(self, play: Play) -> None:
         combat = combat_in(play.world)

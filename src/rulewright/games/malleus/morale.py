@@ -20,7 +20,7 @@ from rulewright.engine import (
     by_name,
 )
 from rulewright.games.malleus import checks
-from rulewright.games.malleus.creature import MORALE, Creature, creature, everyone, friends
+from rulewright.games.malleus.creature import MORALE, Creature, creature, everyone
 from rulewright.games.malleus.pools import Wager, pool_modifiers
 from rulewright.games.malleus.position import is_sheltered
 
@@ -69,7 +69,7 @@ class WhoChecksNext(Question[str]):
 
 def _shaken_by(play: Play, who: Creature, called: Sequence[str]) -> tuple[str, ...]:
     """Two of those who have yet to check."""
-    among = [each for each in friends(who) if each.pc and each.id not in called] if who.pc else []
+    among = [each for each in who.friends() if each.pc and each.id not in called] if who.pc else []
     chosen = among
     if len(among) > who.constants.morale_spreads_to:
         chosen = []

@@ -11,7 +11,7 @@ from rulewright.games.malleus import travel
 from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.checks import check
-from rulewright.games.malleus.creature import Creature, Row, company, creature
+from rulewright.games.malleus.creature import Creature, Row, creature
 from rulewright.games.malleus.deeds import Choosing, Deed, must_withdraw
 from rulewright.games.malleus.economy import cannot_pay
 from rulewright.games.malleus.rolls import trial_of
@@ -122,7 +122,7 @@ class Approach(Moving, tag="approach"):
         return f"{self.usage()} {where}"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def runs(self, who: Creature) -> bool:
         return self.run

@@ -19,9 +19,10 @@ from rulewright.engine.grid import distance
 from rulewright.games.malleus.amounts import NONE, rolled
 from rulewright.games.malleus.aspects import new_aspect
 from rulewright.games.malleus.charts import Cost
-from rulewright.games.malleus.creature import Creature, Ending, creature, everyone
+from rulewright.games.malleus.creature import Creature, creature, everyone
 from rulewright.games.malleus.damage import fall_down, heal
 from rulewright.games.malleus.deeds import Choosing, Deed
+from rulewright.games.malleus.entries import Ending
 from rulewright.games.malleus.rolls import KEEP, SIDES
 
 DYING = "Dying"

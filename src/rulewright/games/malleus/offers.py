@@ -10,17 +10,20 @@ from rulewright.games.malleus import (
     attacks,
     calls,
     compels,
+    gear,
     hazards,
     initiative,
+    invoking,
     movement,
     near_death,
     rests,
+    tagging,
     tasks,
     using,
 )
 from rulewright.games.malleus.aspects import compellable
 from rulewright.games.malleus.combat import GoNext
-from rulewright.games.malleus.creature import Creature, combat_in, company, everyone, friends
+from rulewright.games.malleus.creature import Creature, combat_in, everyone
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.position import nearest_foe
 from rulewright.games.malleus.travel import melee_weapons
@@ -29,7 +32,7 @@ from rulewright.games.malleus.travel import melee_weapons
 def offers(who: Creature, focus: Creature | None) -> list[Action]:
     if who.dead:
         return []
-    target = focus if focus in company(who) else nearest_foe(who)
+    target = focus if focus in who.company() else nearest_foe(who)
     fighting = _in_a_fight(who, target) if who.combat and target and not who.is_down else ()
     turn = [GoNext(who.id), EndTurn(who.id)] if who.combat else []
     return [*fighting, *_feats(who, target), *_at_any_time(who, target), *_choices(who), *turn]
@@ -58,19 +61,19 @@ def _feats(who: Creature, target: Creature | None) -> Iterator[Action]:
         ability = who.book.ability(name)
         aim = target or who if ability.target == "foe" else who
         if ability.target == "friend" and ability.only_if:
-            allies = [each for each in (who, *company(who)) if each.side == who.side and not each.dead]
+            allies = [each for each in (who, *who.company()) if each.side == who.side and not each.dead]
             aim = next((each for each in allies if any(map(each.shows, ability.only_if))), who)
         yield (using.Cast if ability.pool == "magic" else using.Use)(who.id, name, aim.id)
 
 
 def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
-    me, others = who.id, company(who)
+    me, others = who.id, who.company()
     if who.is_near_death:
         yield near_death.Linger(me)
     if who.has("Prone"):
         yield movement.StandUp(me)
     yield from (near_death.Help(me, each.id) for each in near_death.patients(who))
-    yield from (tasks.Work(me, each.id) for each in (who, *friends(who)) if each.task)
+    yield from (tasks.Work(me, each.id) for each in (who, *who.friends()) if each.task)
     yield from (using.Check(me), using.PoolCheck(me))
     if anyone := target or next(iter(others), None):
         yield using.Contest(me, anyone.id)
@@ -95,14 +98,14 @@ def advances(who: Creature) -> Iterator[Action]:
 def _choices(who: Creature) -> Iterator[Action]:
     me, world = who.id, who.world
     yield fitted(attacks.Habits(me, who.defence, who.rerolls), world)
-    yield fitted(using.Invoke(me, ""), world)
+    yield fitted(invoking.Invoke(me, ""), world)
     yield from (compels.CompelSelf(me, name) for name in list(compellable(who))[:1])
     if who.pc and (
         other := next((each for each in everyone(world) if each is not who and _open(each)), None)
     ):
         yield fitted(compels.Compel(me, other.id, ""), world)
     yield from advances(who)
-    yield from (hazards.Relieve(me, tag) for tag in who.outline().tags if tag in who.tags)
+    yield from (tagging.Relieve(me, tag) for tag in who.outline().tags if tag in who.tags)
 
 
 def _open(who: Creature) -> bool:
@@ -112,7 +115,7 @@ def _open(who: Creature) -> bool:
 def table_offers(world: World) -> list[Action]:
     living = [each for each in everyone(world) if not each.dead and not each.hidden]
     if not living:
-        return [hazards.SetScene.as_it_is(world)]
+        return [tagging.SetScene.as_it_is(world)]
     party = tuple(each.id for each in living if each.pc) or (living[0].id,)
     one, ready = party[:1], ready_to_fight(world)
     if combat := combat_in(world):
@@ -128,12 +131,12 @@ def table_offers(world: World) -> list[Action]:
         calls.Encumbrance(party),
         *[fitted(compels.GMCompel(each.id, ""), world) for each in living if _open(each)][:1],
         compels.AddAspect(party[0]),
-        fitted(hazards.Afflict(one), world),
-        hazards.SetScene.as_it_is(world),
+        fitted(tagging.Afflict(one), world),
+        tagging.SetScene.as_it_is(world),
         *(hazards.Damage(one), hazards.Mend(one), hazards.Fall(one)),
         *(rests.ShortRest(party), rests.LongRest(party)),
         advancement.LevelUp(party),
         advancement.Grant(one),
-        fitted(hazards.Equip(one), world),
-        hazards.GivePool(one),
+        fitted(gear.Equip(one), world),
+        gear.GivePool(one),
     ]

@@ -21,6 +21,7 @@ from rulewright.engine import (
     Verdict,
     World,
     negated,
+    replaceable,
     step,
     tally,
     total,
@@ -260,6 +261,7 @@ def _aided(
 
 
 @step
+@replaceable
 def roll_pool(
     play: Play, who: Creature | None, wager: Wager, shares: Sequence[Share], repeat: int = 0
 ) -> Cast:

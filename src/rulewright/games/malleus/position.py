@@ -6,7 +6,7 @@ from rulewright.engine import Modifiers
 from rulewright.engine.grid import DIFFICULT, OPEN, WALL, Terrain, distance
 from rulewright.games.malleus.charts import Condition, Weapon
 from rulewright.games.malleus.content import COVERS
-from rulewright.games.malleus.creature import Creature, foes, friends
+from rulewright.games.malleus.creature import Creature
 
 TERRAINS = (
     OPEN,
@@ -33,7 +33,7 @@ def is_sheltered(who: Creature) -> bool:
     """In a back row, behind front rows that are each at least as large."""
     if who.row != "back":
         return False
-    rows = [each.row for each in (who, *friends(who))]
+    rows = [each.row for each in (who, *who.friends())]
     fronts = [count for count in (rows.count("front"), rows.count("second front")) if count]
     return bool(fronts) and min(fronts) >= rows.count("back")
 
@@ -59,7 +59,7 @@ def is_flanked(who: Creature) -> bool:
     x, y = who.at
     bearings = [
         (each.at[0] - x, each.at[1] - y)
-        for each in foes(who)
+        for each in who.foes()
         if each.at and distance(each, who) <= reach_of(each, each.wielded) and not each.has("Surprised")
     ]
     return any(a[0] * b[0] + a[1] * b[1] < 0 for a, b in combinations(bearings, 2))
@@ -67,7 +67,7 @@ def is_flanked(who: Creature) -> bool:
 
 def nearest_foe(who: Creature) -> Creature | None:
     """Of those equally near, creatures spread themselves out and players take the first."""
-    standing = foes(who)
+    standing = who.foes()
     if standing and not who.pc and (combat := who.combat):
         turn = combat.fighters.index(who.id) % len(standing)
         standing = standing[turn:] + standing[:turn]

@@ -7,7 +7,7 @@ from rulewright.engine import FAILURE, Play, Question, YesOrNo
 from rulewright.games.malleus import effects
 from rulewright.games.malleus.aspects import SelfCompel, compellable
 from rulewright.games.malleus.charts import Ability
-from rulewright.games.malleus.creature import Creature, creature, friends
+from rulewright.games.malleus.creature import Creature, creature
 from rulewright.games.malleus.economy import cannot_pay, pay
 from rulewright.games.malleus.pools import (
     OVERCHARGE,
@@ -94,7 +94,7 @@ def _rerolls(who: Creature, *, morale: bool) -> list[Way]:
         if ability.rerolls == "own checks":
             users = [who]
         else:
-            users = friends(who) if morale and ability.name not in who.had else []
+            users = who.friends() if morale and ability.name not in who.had else []
         ways += [("ability", ability.name, each.id) for each in users if _can_use(each, ability)]
     return ways
 

@@ -7,9 +7,10 @@ from msgspec import Meta
 
 from rulewright.engine import Play, Question, World
 from rulewright.games.malleus.amounts import rolled
-from rulewright.games.malleus.creature import Creature, Store, pool_title
+from rulewright.games.malleus.creature import Creature, pool_title
 from rulewright.games.malleus.damage import heal
 from rulewright.games.malleus.deeds import Decree
+from rulewright.games.malleus.entries import Store
 
 
 def depleted(who: Creature) -> dict[str, Store]:

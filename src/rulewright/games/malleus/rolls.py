@@ -16,6 +16,7 @@ from rulewright.engine import (
     Tally,
     Verdict,
     negated,
+    replaceable,
     tally,
     total,
 )
@@ -162,7 +163,9 @@ class Struck(Rolled):
     kind = "attack"
 
 
+@replaceable
 def throw_pair(play: Play, trial: Trial, repeat: int = 0) -> Pair:
+    """The two dice that count. A `repeat` above 0 is a reroll."""
     dice, read = 2 + abs(trial.edge), KEEP[trial.edge]
     return play.roll(trial.who, dice, SIDES, why=trial.why, against=trial.against, repeat=repeat, read=read)
 

@@ -22,12 +22,13 @@ from rulewright.games.malleus import compels
 from rulewright.games.malleus.attacks import Draw, damage_words
 from rulewright.games.malleus.blows import defence_bonus, defences_of
 from rulewright.games.malleus.charts import PRIMARIES, untemplated
-from rulewright.games.malleus.creature import Creature, pool_title, scene_tags
+from rulewright.games.malleus.creature import Creature, pool_title
 from rulewright.games.malleus.deeds import Choosing
-from rulewright.games.malleus.hazards import Relieve
 from rulewright.games.malleus.offers import advances
 from rulewright.games.malleus.rerolls import wager_of
 from rulewright.games.malleus.rolls import as_dc, bonus_of
+from rulewright.games.malleus.setting import scene_tags
+from rulewright.games.malleus.tagging import Relieve
 from rulewright.games.malleus.using import Check, PoolCheck
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from rulewright.engine import Action, Character, EndTurn, Question, Tactic, total
-from rulewright.engine.expressions import possible
+from rulewright.engine import Action, Character, EndTurn, Question, Tactic, possible, total
 from rulewright.engine.grid import distance
 from rulewright.games.malleus import attacks, movement, near_death, tasks, using
 from rulewright.games.malleus.amounts import NONE
 from rulewright.games.malleus.blows import HowToDefend, damage_bonus, damage_dice
 from rulewright.games.malleus.charts import Weapon, untemplated
-from rulewright.games.malleus.creature import Creature, company, foes
+from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.deeds import Deed, must_withdraw
 from rulewright.games.malleus.economy import SLOTS
 from rulewright.games.malleus.position import is_sheltered, nearest_foe
@@ -111,7 +110,7 @@ class Cunning(Straightforward):
     )
 
     def target(self, who: Creature) -> Creature | None:
-        near = [each for each in foes(who) if distance(who, each) <= 1 and not is_sheltered(each)]
+        near = [each for each in who.foes() if distance(who, each) <= 1 and not is_sheltered(each)]
         return min(near, key=lambda each: each.stamina + each.health, default=None) or nearest_foe(who)
 
     def weapon(self, who: Creature, target: Creature) -> Weapon:
@@ -120,7 +119,7 @@ class Cunning(Straightforward):
         return max(who.arms().values(), key=lambda weapon: _worth(who, weapon, target))
 
     def preliminaries(self, who: Creature, target: Creature) -> Iterator[Deed]:
-        for each in company(who):
+        for each in who.company():
             if each.has(near_death.DYING) and each.side == who.side:
                 yield near_death.Help(who.id, each.id)
         if "minor" not in who.slots:

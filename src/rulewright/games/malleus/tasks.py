@@ -11,9 +11,10 @@ from rulewright.games.malleus.aspects import Consents
 from rulewright.games.malleus.attacks import wield
 from rulewright.games.malleus.charts import Cost, Slot
 from rulewright.games.malleus.checks import check
-from rulewright.games.malleus.creature import Creature, Favour, Task, creature, friends
+from rulewright.games.malleus.creature import Creature, creature
 from rulewright.games.malleus.deeds import WASTED, Deed, overcomes_poison
 from rulewright.games.malleus.economy import PAID_BY, SLOTS, cannot_pay, interrupt
+from rulewright.games.malleus.entries import Favour, Task
 from rulewright.games.malleus.rolls import trial_of
 
 NO_CHECK = Option("", "No check")
@@ -126,7 +127,7 @@ class Work(Labour, tag="work"):
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        shared = [each for each in friends(who) if each.task and each.task.collective]
+        shared = [each for each in who.friends() if each.task and each.task.collective]
         return {"owner": by_name([who] * bool(who.task) + shared)}
 
     def forbidden(self, who: Creature) -> str | None:

@@ -8,12 +8,13 @@ from rulewright.games.malleus.blows import strike
 from rulewright.games.malleus.charts import Weapon
 from rulewright.games.malleus.checks import check
 from rulewright.games.malleus.contests import oppose
-from rulewright.games.malleus.creature import Creature, foes, scene_tags
+from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.deeds import must_withdraw
 from rulewright.games.malleus.economy import cannot_pay, pay
 from rulewright.games.malleus.morale import check_morale
 from rulewright.games.malleus.position import is_sheltered
 from rulewright.games.malleus.rolls import trial_of
+from rulewright.games.malleus.setting import scene_tags
 
 Path = Sequence[Square]
 
@@ -33,7 +34,7 @@ def run_of(who: Creature) -> int:
 
 def provoking(who: Creature, path: Path) -> Iterator[list[Creature]]:
     """For each step, the owners of the zones entered, if it starts in any enemy's zone."""
-    watching = [each for each in foes(who) if each.at] if who.at and who.combat else []
+    watching = [each for each in who.foes() if each.at] if who.at and who.combat else []
     was = spot(who)
     for square in path:
         engaged = any(apart(spot(each), was) <= 1 for each in watching)
@@ -52,7 +53,7 @@ def routes(who: Creature, squares: int) -> dict[Square, Route]:
         return {}
     allowance = pace(who, squares)
     found = ground.routes(who, allowance)
-    threats = [each.at for each in foes(who) if each.at] if who.combat else []
+    threats = [each.at for each in who.foes() if each.at] if who.combat else []
     zones = {shifted(at, way) for at in threats for way in DIRECTIONS}
     if zones.isdisjoint(found):
         return found
@@ -92,13 +93,13 @@ def _gap(square: Square, threats: Path) -> int:
 
 def gap_at(who: Creature, square: Square) -> int:
     """To the nearest foe."""
-    return _gap(square, [spot(each) for each in foes(who)])
+    return _gap(square, [spot(each) for each in who.foes()])
 
 
 def away(who: Creature, squares: int) -> Path:
     """As far from the nearest foe as so many squares allow."""
     if who.at:
-        ways, threats = {who.at: Route(0, ())} | routes(who, squares), [spot(each) for each in foes(who)]
+        ways, threats = {who.at: Route(0, ())} | routes(who, squares), [spot(each) for each in who.foes()]
         return ways[max(ways, key=lambda to: (_gap(to, threats), -ways[to].cost))].squares
     paths = [_along(who, direction, pace(who, squares)) for direction in ((-1, 1) if who.pc else (1, -1))]
     return max(paths, key=lambda path: gap_at(who, path[-1]) if path else 0)
@@ -225,6 +226,6 @@ def travel(play: Play, who: Creature, path: Path, squares: int, *, provokes: boo
         play.say(who, "{who} moves {} {}.", moved, "square" if moved == 1 else "squares")
     if must_withdraw(who) and who.combat and not who.is_down and moved and gap_at(who, spot(who)) > gap:
         who.withdrew = True
-        if is_at_the_edge(who) or all(distance(who, each) > each.move + 1 for each in foes(who)):
+        if is_at_the_edge(who) or all(distance(who, each) > each.move + 1 for each in who.foes()):
             who.gain("Withdrawn")
             play.say(who, "{who} withdraws from the fight.")

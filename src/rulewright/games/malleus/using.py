@@ -1,4 +1,4 @@
-"""The checks that a character chooses to make: abilities, spells, pools, contests and invoked tags."""
+"""The checks that a character chooses to make: abilities, spells, pools and contests."""
 
 from typing import Annotated
 
@@ -19,20 +19,11 @@ from rulewright.engine import (
     total,
 )
 from rulewright.games.malleus.abilities import Manner, cannot_use, is_plain, usable, use
-from rulewright.games.malleus.aspects import WhatItIsWorth
 from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.checks import check, own, pool_check
 from rulewright.games.malleus.contests import oppose
-from rulewright.games.malleus.creature import (
-    Creature,
-    Favour,
-    company,
-    creature,
-    friends,
-    pool_title,
-    scene_tags,
-)
-from rulewright.games.malleus.deeds import Choosing, Deed
+from rulewright.games.malleus.creature import Creature, creature, pool_title
+from rulewright.games.malleus.deeds import Deed, named
 from rulewright.games.malleus.pools import Wager, pool_modifiers
 from rulewright.games.malleus.rerolls import wager_of
 from rulewright.games.malleus.rolls import Edge, as_dc, edge_of, trial_of
@@ -108,10 +99,10 @@ class Use(Deed, tag="use"):
         who = self.who(world)
         names = [n for n in feats(who) if (who.book.ability(n).pool == "magic") == isinstance(self, Cast)]
         aim = who.book.ability(self.ability).target
-        others = sorted(company(who), key=lambda each: (each.side == who.side) == (aim == "foe"))
+        others = sorted(who.company(), key=lambda each: (each.side == who.side) == (aim == "foe"))
         targets = {"self": [who], "friend": [who, *others], "foe": [*others, who]}[aim]
         return {
-            "ability": [Option(name, name) for name in names],
+            "ability": named(names),
             "target": by_name(each for each in targets if not each.dead or each is who),
         }
 
@@ -149,7 +140,7 @@ class Cast(Use, tag="cast"):
         return {
             **super().options(world),
             "lacking": [Option(each, each.title()) for each in ("gestures", "words", "ingredients")],
-            "assistants": by_name(each for each in friends(who) if each.magic),
+            "assistants": by_name(each for each in who.friends() if each.magic),
             "stores": [Option(each.name, each.name) for each in who.stores],
         }
 
@@ -174,7 +165,7 @@ class PoolCheck(Deed, tag="pool-check"):
         return {
             "pool": pools_of(who),
             "also": pools_of(who),
-            "helpers": by_name(friends(who)),
+            "helpers": by_name(who.friends()),
         }
 
     def perform(self, play: Play, who: Creature) -> Verdict:
@@ -205,7 +196,7 @@ class Contest(Deed, tag="contest"):
         who, hows = self.who(world), [Option("rolls", "Rolls")]
         if not creature(world, self.target).pc:
             hows += [Option("hidden", "Rolls in secret"), Option("dc", "Is a DC")]
-        return {"target": by_name(company(who)), "ability": standard_abilities(who), "how": hows}
+        return {"target": by_name(who.company()), "ability": standard_abilities(who), "how": hows}
 
     def perform(self, play: Play, who: Creature) -> Verdict:
         other = creature(play.world, self.target)
@@ -230,7 +221,7 @@ class Communicate(Deed, tag="communicate"):
         return f"Make oneself understood in {self.language}"
 
     def options(self, world: World) -> Options:
-        return {"language": [Option(name, name) for name in languages(self.who(world))]}
+        return {"language": named(languages(self.who(world)))}
 
     def perform(self, play: Play, who: Creature) -> Verdict:
         return check(play, trial_of(play, who, self.language, who.book.ability(self.language).dc)).verdict
@@ -239,47 +230,3 @@ class Communicate(Deed, tag="communicate"):
 def languages(who: Creature) -> list[str]:
     known = sorted(who.abilities, key=lambda each: -each[1])
     return [name for name, _ in known if "Language" in who.book.kinds(name)]
-
-
-def tags_in_play(who: Creature) -> list[str]:
-    """The scene's, their own with their abilities and gear, and the conditions that others show."""
-    gear = [each.name for each in (*who.weapons, who.armour, who.shield) if each]
-    shown = [f"{each.name}: {tag}" for each in company(who) for tag in each.outline().tags]
-    return list(
-        dict.fromkeys([*scene_tags(who.world), *who.tags, *dict(who.abilities), *gear, *who.items, *shown])
-    )
-
-
-class Invoke(Choosing, tag="invoke"):
-    group = "Aspects and tags"
-
-    cited: Annotated[str, Meta(title="Tag")]
-    check: Annotated[str, Meta(title="For")] = "All"
-
-    def label(self, world: World) -> str:
-        return "Invoke a tag"
-
-    def options(self, world: World) -> Options:
-        who = self.who(world)
-        return {"cited": [Option(tag, tag) for tag in tags_in_play(who)], "check": checks_of(who)}
-
-    def rule(self, play: Play) -> None:
-        who = self.who(play.world)
-        matter = f"{who.name} invokes {self.cited}, for {purpose_of(self.check)}."
-        play.say(who, "{}", matter)
-        favour(play, who, self.cited, play.ask(WhatItIsWorth(None, matter, 1)), self.check)
-
-
-def checks_of(who: Creature) -> list[Option]:
-    named = [Option(name, name) for name in ("Morale", "Attack", "Defence", *usable(who))]
-    return [Option("All", "The next check"), *named]
-
-
-def purpose_of(check: str) -> str:
-    return "the next check" if check == "All" else f"the next {check} check"
-
-
-def favour(play: Play, who: Creature, name: str, by: int, check: str) -> None:
-    if by:
-        who.favours = *[each for each in who.favours if each.name != name][-19:], Favour(name, by, check)
-    play.say(who, "The GM gives {who} {} for it.", f"{by:+}" if by else "nothing")

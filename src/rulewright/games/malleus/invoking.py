@@ -1,0 +1,56 @@
+"""Citing a tag for a modifier, which the GM sets and the next check spends."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rulewright.engine import Option, Options, Play, World
+from rulewright.games.malleus.abilities import usable
+from rulewright.games.malleus.aspects import WhatItIsWorth
+from rulewright.games.malleus.creature import Creature
+from rulewright.games.malleus.deeds import Choosing, named
+from rulewright.games.malleus.entries import Favour
+from rulewright.games.malleus.setting import scene_tags
+
+
+def tags_in_play(who: Creature) -> list[str]:
+    """The scene's, their own with their abilities and gear, and the conditions that others show."""
+    gear = [each.name for each in (*who.weapons, who.armour, who.shield) if each]
+    shown = [f"{each.name}: {tag}" for each in who.company() for tag in each.outline().tags]
+    return list(
+        dict.fromkeys([*scene_tags(who.world), *who.tags, *dict(who.abilities), *gear, *who.items, *shown])
+    )
+
+
+class Invoke(Choosing, tag="invoke"):
+    group = "Aspects and tags"
+
+    cited: Annotated[str, Meta(title="Tag")]
+    check: Annotated[str, Meta(title="For")] = "All"
+
+    def label(self, world: World) -> str:
+        return "Invoke a tag"
+
+    def options(self, world: World) -> Options:
+        who = self.who(world)
+        return {"cited": named(tags_in_play(who)), "check": checks_of(who)}
+
+    def rule(self, play: Play) -> None:
+        who = self.who(play.world)
+        matter = f"{who.name} invokes {self.cited}, for {purpose_of(self.check)}."
+        play.say(who, "{}", matter)
+        favour(play, who, self.cited, play.ask(WhatItIsWorth(None, matter, 1)), self.check)
+
+
+def checks_of(who: Creature) -> list[Option]:
+    return [Option("All", "The next check"), *named(["Morale", "Attack", "Defence", *usable(who)])]
+
+
+def purpose_of(check: str) -> str:
+    return "the next check" if check == "All" else f"the next {check} check"
+
+
+def favour(play: Play, who: Creature, name: str, by: int, check: str) -> None:
+    if by:
+        who.favours = *[each for each in who.favours if each.name != name][-19:], Favour(name, by, check)
+    play.say(who, "The GM gives {who} {} for it.", f"{by:+}" if by else "nothing")

@@ -6,17 +6,18 @@ from itertools import product
 
 import pytest
 
-from rulewright.engine import chances
+from rulewright.engine import SUCCESS, chances
 from rulewright.engine.actions import invalid
 from rulewright.engine.forecast import forecast
 from rulewright.games.malleus import GAME
 from rulewright.games.malleus.calls import CallCheck, Encumbrance
+from rulewright.games.malleus.compels import CompelSelf
 from rulewright.games.malleus.gear import GivePool
 from rulewright.games.malleus.invoking import Invoke
 from rulewright.games.malleus.morale import CallMorale
 from rulewright.games.malleus.rests import LongRest
-from rulewright.games.malleus.rolls import edge_of
-from rulewright.games.malleus.tagging import SetScene
+from rulewright.games.malleus.rolls import Pair, edge_of
+from rulewright.games.malleus.tagging import Afflict, SetScene
 from rulewright.games.malleus.using import Cast, Check, Contest, PoolCheck
 from tests.malleus.cast import calm, do, fight, npc, pc, stock
 
@@ -292,10 +293,81 @@ def test_luck_buys_one_reroll_whose_result_stands():
     assert do(world, Check("A", "", 12), 1, 2, 3, second_chance=LUCK, dice=1).rolls == [(3, 12), (3, 4)]
 
 
-def test_a_reroll_is_immediate_and_offered_only_to_those_who_care():
-    world = fight(pc("A", can={"Reroll": 1}, full={"luck": 4}), pc("C", full={"luck": 4}), npc("B"))
+def lucky(name="A", **fields):
+    """Reroll is untrained at rank 0: Luck against 4."""
+    return pc(name, full={"luck": 4}, **fields)
+
+
+def test_anyone_with_luck_can_reroll_once_a_round_unless_they_would_rather_not_be_asked():
+    world = fight(lucky(), lucky("C", rerolls="never"), npc("B"))
     assert do(world, Check("A"), 1, 2, 5, 6, 7, second_chance=LUCK, dice=1).verdict == "success"
     assert do(world, Check("A"), 1, 2).asked == do(world, Check("C"), 1, 2).asked == []
+
+
+def test_in_a_fight_an_aspect_alone_is_offered_only_on_request():
+    def asked(staged, **habit):
+        world = staged(pc("A", aspects=[{"name": "Proud"}], **habit), npc("B"))
+        return len(do(world, Check("A"), 1, 2).asked)
+
+    assert (asked(calm), asked(fight), asked(fight, rerolls="always")) == (1, 0, 1)
+
+
+def test_one_of_a_group_rerolls_alone():
+    world = calm(lucky(), lucky("C"))
+    done = do(world, CallCheck(("A", "C")), 1, 2, 1, 2, 5, 6, 7, second_chance=LUCK, dice=1)
+    assert [verdict.name for _, verdict in done.result] == ["success", "failure"]
+
+
+def test_each_side_of_an_opposed_check_has_its_one_reroll():
+    world, both = calm(lucky(), lucky("C")), [LUCK, ("ability", "Reroll", "C")]
+    done = do(world, Contest("A", "C"), 1, 2, 3, 4, 5, 5, 6, 5, 7, 8, second_chance=both, dice=[1, 1])
+    assert (done.verdict, "C wins." in done.text, len(done.asked)) == ("failure", True, 4)
+
+
+def test_a_hidden_opposed_check_offers_its_reroll_alike_win_or_lose():
+    def contest(*dice, **answers):
+        return do(calm(lucky(), npc("B")), Contest("A", "B", how="hidden"), *dice, **answers)
+
+    (winning,), (losing,) = contest(6, 7, 1, 2).questions, contest(6, 7, 10, 11).questions
+    assert (winning.text(), winning.options()) == (losing.text(), losing.options())
+    assert contest(1, 2, 3, 4, 5, 5, 6, second_chance=LUCK, dice=1).verdict == "success"
+
+
+def test_sure_feet_can_be_rerolled():
+    world = fight(hero := lucky(), npc("B"))
+    do(world, Afflict(("A",), "Prone"), 1, 2, 5, 5, 7, second_chance=LUCK, dice=1)
+    assert (hero.has("Prone"), hero.reacted, hero.hurried) == (False, True, True)
+
+
+def test_someone_who_wants_to_be_bound_can_reroll_a_success():
+    world = calm(lucky(aspects=[{"name": "Proud", "difficulty": 12}]))
+    done = do(world, CompelSelf("A", "Proud"), 7, 8, 5, 1, 2, second_chance=LUCK, dice=1)
+    assert done.verdict == "compelled"
+
+
+@pytest.mark.parametrize("action", [Contest("A", "B", how="hidden"), CallCheck(("A",), how="gm")])
+def test_an_invoked_tag_is_spent_whoever_rolls(action):
+    world = calm(hero := pc("A", tags=["dwarf"]), npc("B"))
+    do(world, Invoke("A", "dwarf"))
+    assert len(hero.favours) == 1
+    do(world, action, *(3, 4) * (1 + isinstance(action, Contest)))
+    assert hero.favours == ()
+
+
+@pytest.mark.rule("malleus.ability.type")
+def test_an_opposed_check_in_a_fight_takes_its_abilitys_action():
+    world = fight(hero := pc("A"), npc("B"))
+    assert Contest("A", "B", "Negotiate").barred(world) == "That cannot be done in a fight."
+    do(world, Contest("A", "B", "Intimidate"), 3, 4, 3, 4)
+    assert hero.hurried
+
+
+def test_a_variant_can_replace_the_dice():
+    def throw_pair(play, trial, repeat=0):
+        return Pair(play.roll(trial.who, 1, 24, why=trial.why), 0)
+
+    world = calm(pc("A"), game=GAME.variant("flat", "Flat", throw_pair))
+    assert chances(world, Check("A", dc=13).rule)[SUCCESS] == Fraction(1, 2)
 
 
 def test_an_ability_may_forbid_rerolls():

@@ -118,7 +118,7 @@ class SelfCompel:
         return agreed
 
     def trial(self) -> Trial:
-        return resisting(self.who, self.aspect, during=f", for {self.purpose}")
+        return replace(resisting(self.who, self.aspect, during=f", for {self.purpose}"), is_two_edged=True)
 
     def worth(self, play: Play, roll: Roll) -> int:
         """Failure binds, and being bound may earn a bonus."""
@@ -130,6 +130,7 @@ class SelfCompel:
         return play.ask(WhatItIsWorth(None, f"{who.name} is bound by “{name}”, for {self.purpose}."))
 
     def attempt(self, play: Play) -> int:
+        """As another check's second chance, which has none of its own."""
         if not self.is_allowed(play):
             return 0
         trial = self.trial()

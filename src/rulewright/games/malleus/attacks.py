@@ -254,13 +254,20 @@ class Habits(Choosing, tag="habits"):
     group = "Turn"
 
     defence: Annotated[str, Meta(title="Meet attacks with")] = ASK
-    rerolls: Annotated[Rerolls, Meta(title="Offer rerolls and aspects on a failure")] = "if trained"
+    rerolls: Annotated[Rerolls, Meta(title="Ask when a check goes badly")] = "usually"
 
     def label(self, world: World) -> str:
         return "Change defence and rerolls"
 
     def options(self, world: World) -> Options:
-        return {"defence": [Option(way, way) for way in (ASK, *defences_of(self.who(world)))]}
+        return {
+            "defence": named([ASK, *defences_of(self.who(world))]),
+            "rerolls": [
+                Option("usually", "In a fight, only for morale or a reroll"),
+                Option("always", "Even if only an aspect could help"),
+                Option("never", "Never"),
+            ],
+        }
 
     def rule(self, play: Play) -> None:
         who = self.who(play.world)

@@ -11,7 +11,16 @@ from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.deeds import Decree
 from rulewright.games.malleus.effects import afflict
 from rulewright.games.malleus.initiative import delegate_of
-from rulewright.games.malleus.rolls import Edge, Trial, as_dc, edge_of, roll_standard, trial_of
+from rulewright.games.malleus.rolls import (
+    Edge,
+    Roll,
+    Trial,
+    as_dc,
+    conclude,
+    edge_of,
+    roll_standard,
+    trial_of,
+)
 from rulewright.games.malleus.using import DC, GENERIC
 
 HOWS = {
@@ -96,6 +105,8 @@ class CallCheck(Decree, tag="call-check"):
         trials = [trial_of(play, each, self.ability, self.dc, *purposes, edge=edge) for each in able]
         if self.how == "gm":
             verdicts = play.each(trials, lambda trial: _reversed(play, trial))
+            for trial, verdict in zip(trials, verdicts, strict=True):
+                conclude(play, trial, Roll(verdict is SUCCESS))
         else:
             verdicts = [roll.verdict for roll in check_all(play, trials)]
         return {each.id: verdict for each, verdict in zip(able, verdicts, strict=True)}

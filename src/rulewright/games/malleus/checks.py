@@ -17,19 +17,33 @@ from rulewright.games.malleus.pools import (
     pool_modifiers,
     roll_pool,
 )
-from rulewright.games.malleus.rerolls import is_hopeful, second_chance
+from rulewright.games.malleus.rerolls import (
+    FAILS,
+    HAS_A_BANE,
+    HAS_MADE,
+    STAND,
+    Way,
+    ask_second_chance,
+    take_second_chance,
+)
 from rulewright.games.malleus.rolls import Roll, Trial, conclude, mark_success, roll_standard, trial_of
 
 MORALE = "Morale"
 
 
-def full_check(play: Play, trial: Trial, roll: Roll | None = None) -> Roll:
-    """With its total. `roll` is the first roll, if that has been made."""
-    roll, who = roll or roll_standard(play, trial), trial.who
-    if (roll.bane or not roll.success) and who and is_hopeful(play, who):
-        matter = f"{trial.why} against {trial.against.name}" if trial.against else trial.why
-        may_add = bool(trial.kinds) and not roll.critical
-        chance = second_chance(play, who, matter, trial.ability, failed=not roll.success, aspects=may_add)
+def _first_roll(play: Play, trial: Trial) -> tuple[Roll, Way]:
+    """And what the roller means to do about it. Nothing is changed."""
+    roll, who = roll_standard(play, trial), trial.who
+    if not who or (roll.success and not roll.bane and not trial.is_two_edged):
+        return roll, STAND
+    outcome = HAS_MADE if trial.is_two_edged else HAS_A_BANE if roll.success else FAILS
+    may_add = bool(trial.kinds) and not roll.critical
+    return roll, ask_second_chance(play, who, trial.matter, trial.ability, outcome, aspects=may_add)
+
+
+def _see_through(play: Play, trial: Trial, roll: Roll, way: Way) -> Roll:
+    if way != STAND and (who := trial.who):
+        chance = take_second_chance(play, who, trial.matter, way)
         if chance.reroll:
             roll = roll_standard(play, trial, repeat=1)
         elif chance.bonus:
@@ -39,19 +53,25 @@ def full_check(play: Play, trial: Trial, roll: Roll | None = None) -> Roll:
     return conclude(play, trial, roll)
 
 
+def full_check(play: Play, trial: Trial) -> Roll:
+    """With its total."""
+    return _see_through(play, trial, *_first_roll(play, trial))
+
+
 @step
-def check(play: Play, trial: Trial, roll: Roll | None = None) -> Roll:
-    return full_check(play, trial, roll).bare
+def check(play: Play, trial: Trial) -> Roll:
+    return full_check(play, trial).bare
 
 
 def check_all(play: Play, trials: Sequence[Trial]) -> list[Roll]:
     """Everyone rolls at once, and each bears their own result."""
 
-    def first(trial: Trial) -> Roll:
-        roll = roll_standard(play, trial)
-        return roll if not roll.success and is_hopeful(play, trial.who) else roll.bare
+    def first(trial: Trial) -> tuple[Roll, Way]:
+        roll, way = _first_roll(play, trial)
+        return roll.bare if way == STAND else roll, way
 
-    return [check(play, trial, roll) for trial, roll in zip(trials, play.each(trials, first), strict=True)]
+    begun = zip(trials, play.each(trials, first), strict=True)
+    return [_see_through(play, trial, roll, way).bare for trial, (roll, way) in begun]
 
 
 @step
@@ -59,11 +79,10 @@ def pool_check(play: Play, who: Creature, wager: Wager, pools: Sequence[Share], 
     """Only the roll that stands exhausts dice."""
     shares = choose_dice(play, who, wager, pools)
     cast = roll_pool(play, who, wager, shares)
-    verdict, morale = cast.verdict, purpose == MORALE
-    if verdict is not SUCCESS and any(each.dice for each in shares) and is_hopeful(play, who, morale=morale):
-        chance = second_chance(
-            play, who, wager.why, wager.ability, failed=verdict is FAILURE, morale=morale, aspects=True
-        )
+    if (verdict := cast.verdict) is not SUCCESS and any(each.dice for each in shares):
+        outcome, morale = FAILS if verdict is FAILURE else HAS_A_BANE, purpose == MORALE
+        way = ask_second_chance(play, who, wager.why, wager.ability, outcome, morale=morale, aspects=True)
+        chance = take_second_chance(play, who, wager.why, way)
         if chance.reroll:
             cast = roll_pool(play, who, wager, shares, repeat=1)
             verdict = cast.verdict

@@ -70,7 +70,9 @@ def compel(play: Play, who: Creature, name: str, deed: str) -> Verdict:
     if answer in ("accept", "veto"):
         play.say(who, "{who} accepts." if answer == "accept" else "{who}’s player vetoes it.")
         return COMPELLED if answer == "accept" else VETOED
-    bonus = SelfCompel(who, compellable(who)[rival], f"resisting “{name}”").attempt(play) if rival else 0
+    bonus = 0
+    if rival and (own := SelfCompel(who, compellable(who)[rival], f"resisting “{name}”")).is_allowed(play):
+        bonus = own.worth(play, check(play, own.trial()))
     roll = check(play, resisting(who, aspect, (*[(rival, bonus)] * bool(bonus), *play.extra(who))))
     play.say(who, "{who} resists." if roll.success else "{who} must act on it.")
     drift(play, who, aspect, roll, own=False)

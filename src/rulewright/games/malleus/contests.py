@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from rulewright.engine import Event, Play, Tally, Told, step, tally, total
 from rulewright.games.malleus.creature import Creature
-from rulewright.games.malleus.rerolls import is_hopeful, second_chance
+from rulewright.games.malleus.modifiers import spend_favours
+from rulewright.games.malleus.rerolls import (
+    FAILS,
+    HAS_A_BANE,
+    HAS_MADE,
+    ask_second_chance,
+    take_second_chance,
+)
 from rulewright.games.malleus.rolls import Pair, Roll, Trial, conclude, judged, throw_pair
 
 
@@ -53,13 +60,20 @@ def oppose(play: Play, mine: Trial, theirs: Trial, *, hidden: bool = False) -> R
             return _standing(rolls[0]) > _standing(rolls[1])
         return other.pc or not who.pc
 
-    loser = int(wins())
-    trial, behind = trials[loser], (who, other)[loser]
-    if not hidden and is_hopeful(play, behind):
-        aspects = not rolls[loser].critical
-        chance = second_chance(play, behind, trial.why, trial.ability, failed=True, aspects=aspects)
-        again = _vie(play, trial, repeat=1) if chance.reroll else rolls[loser]
-        rolls[loser] = again._replace(total=again.total + chance.bonus)
+    def reconsider(side: int, outcome: str) -> None:
+        trial, roller, roll = trials[side], (who, other)[side], rolls[side]
+        way = ask_second_chance(play, roller, trial.matter, trial.ability, outcome, aspects=not roll.critical)
+        chance = take_second_chance(play, roller, trial.matter, way)
+        roll = _vie(play, trial, repeat=1) if chance.reroll else roll
+        rolls[side] = roll._replace(total=roll.total + chance.bonus)
+
+    if hidden:  # Asked win or lose, or the question would give it away.
+        if who.pc:
+            reconsider(0, HAS_MADE)
+    else:
+        reconsider(loser := int(wins()), FAILS)
+        if (overtaken := int(wins()) != loser) or rolls[1 - loser].bane:
+            reconsider(1 - loser, FAILS if overtaken else HAS_A_BANE)
 
     tied = _standing(rolls[0]) == _standing(rolls[1]) and who.pc == other.pc
     result = rolls[0]._replace(success=wins(), bane=rolls[0].bane or tied).bare
@@ -71,4 +85,7 @@ def oppose(play: Play, mine: Trial, theirs: Trial, *, hidden: bool = False) -> R
     if known:
         conclude(play, mine, result)
         conclude(play, theirs, rolls[1]._replace(success=not result.success))
+    else:
+        spend_favours(who, mine.kinds)
+        spend_favours(other, theirs.kinds)
     return result

@@ -37,7 +37,7 @@ GONE = frozenset(("Fled", "Withdrawn", "Yielded", "Parleying"))
 OUT = GONE | {"Unconscious"}
 
 Row = Literal["none", "front", "second front", "back"]
-Rerolls = Literal["if trained", "always", "never"]
+Rerolls = Literal["usually", "always", "never"]
 
 
 class Creature(Character, tag="creature", kw_only=True):
@@ -58,7 +58,7 @@ class Creature(Character, tag="creature", kw_only=True):
     initiative: Annotated[Rating, Meta(title="Initiative bonus of an NPC")] = 0
     tags: Annotated[Tags, Meta(title="Tags and conditions")] = ()
     row: Row = "none"
-    rerolls: Annotated[Rerolls, Meta(title="Asked about rerolls")] = "if trained"
+    rerolls: Annotated[Rerolls, Meta(title="Asked about rerolls")] = "usually"
     full: Full = Full(stamina=1, health=1)
     refresh: Refresh = Refresh()
 

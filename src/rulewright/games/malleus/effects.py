@@ -9,7 +9,7 @@ from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.damage import Harm, fall_down, heal, hurt
 from rulewright.games.malleus.economy import cannot_pay, pay
 from rulewright.games.malleus.entries import Ending
-from rulewright.games.malleus.rolls import conclude, roll_standard, trial_of
+from rulewright.games.malleus.rolls import trial_of
 from rulewright.games.malleus.setting import scene_tags, tag_scene
 
 
@@ -28,13 +28,16 @@ class TriesToAvoid(YesOrNo):
 
 
 def _avoids(play: Play, who: Creature, condition: str, cause: str) -> bool:
+    # A check may be rerolled, and the reroll may overcharge, which has effects.
+    from rulewright.games.malleus.checks import check
+
     for ability in who.book.every.values():
         if ability.avoids != condition or who.rank(ability.name) is None or cannot_pay(who, ability.type):
             continue
         if play.ask(TriesToAvoid(who, ability, cause)):
             pay(play, who, ability.type)
             trial = trial_of(play, who, ability.name, ability.dc, why=f"{ability.name} against {cause}")
-            return conclude(play, trial, roll_standard(play, trial)).success
+            return check(play, trial).success
     return False
 
 

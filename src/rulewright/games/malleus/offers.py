@@ -76,7 +76,7 @@ def _at_any_time(who: Creature, target: Creature | None) -> Iterator[Action]:
     yield from (tasks.Work(me, each.id) for each in (who, *who.friends()) if each.task)
     yield from (using.Check(me), using.PoolCheck(me))
     if anyone := target or next(iter(others), None):
-        yield using.Contest(me, anyone.id)
+        yield using.Contest(me, anyone.id, "Strength" if who.combat else "Negotiate")
     if any(each.has("Deaf") for each in (who, *others)):
         yield from (using.Communicate(me, name) for name in using.languages(who)[:1])
     if not who.combat:

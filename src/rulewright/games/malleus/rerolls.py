@@ -25,6 +25,7 @@ Way = tuple[str, str, str]
 
 STAND: Way = "stand", "", ""
 FREE = "Free Reroll"
+FAILS, HAS_A_BANE, HAS_MADE = "fails", "has a bane on", "has made"
 
 
 class Chance(NamedTuple):
@@ -34,17 +35,18 @@ class Chance(NamedTuple):
 
 class SecondChance(Question[Way]):
     why = "second chance"
+    may_stand = True
 
     who: Creature
     matter: str
     ways: Sequence[Way]
-    failed: bool
+    outcome: str
 
     def about(self) -> str:
         return self.matter
 
     def text(self) -> str:
-        return f"{self.who.name} {'fails' if self.failed else 'has a bane on'} the roll: {self.matter}."
+        return f"{self.who.name} {self.outcome} the roll: {self.matter}."
 
     def options(self) -> Sequence[Way]:
         return STAND, *self.ways
@@ -52,13 +54,15 @@ class SecondChance(Question[Way]):
     def label(self, option: Way) -> str:
         kind, name, owner = option
         if kind == "ability" and owner != self.who.id:
-            return (
-                f"Call on {self.who.world.character(owner).name}’s {name}\nA reroll, if their check succeeds."
-            )
+            friend = self.who.world.character(owner).name
+            return f"Call on {friend}’s {name}\nA reroll, if their check succeeds."
+        if kind == "ability":
+            ability = self.who.book.ability(name)
+            check = "A check" if ability.pool == "none" else f"A {ability.pool.title()} check"
+            return f"Try {name}\n{check} against {ability.dc} earns a second roll, which stands."
         return {
             "stand": "Let it stand",
             "free": "Take the free reroll",
-            "ability": f"Try {name}\nThe second roll stands.",
             "aspect": f"Compel “{name}”\nIf it binds, the GM may give a bonus.",
         }[kind]
 
@@ -74,11 +78,11 @@ class Helps(YesOrNo):
         return f"{self.friend.name} falters. Does {self.who.name} try {self.ability}?"
 
 
-def is_hopeful(play: Play, who: Creature | None, *, morale: bool = False) -> bool:
-    """Everyone can try Reroll untrained, so only those who care are asked at every failure."""
-    if who is None or play.secret or who.rerolls == "never":
+def _is_hopeful(play: Play, who: Creature) -> bool:
+    """Anyone can try Reroll untrained, but an NPC needs a reason to be asked."""
+    if play.secret or who.rerolls == "never":
         return False
-    if who.rerolls == "always" or FREE in who.tags or (morale and who.pc):
+    if who.pc or who.luck or who.rerolls == "always" or FREE in who.tags:
         return True
     return any(each.rerolls == "own checks" and who.learned(each.name) for each in who.book.rerollers)
 
@@ -123,13 +127,20 @@ def _earns(play: Play, user: Creature, ability: Ability, why: str) -> bool:
     return cast.verdict is not FAILURE
 
 
-def second_chance(
-    play: Play, who: Creature, matter: str, ability: str, *, failed: bool, morale: bool = False, aspects: bool
-) -> Chance:
+def ask_second_chance(
+    play: Play, who: Creature, matter: str, ability: str, outcome: str, *, morale: bool = False, aspects: bool
+) -> Way:
+    """To keep a fight moving, an aspect alone is not worth a question there, but for morale."""
+    if not _is_hopeful(play, who):
+        return STAND
     ways = _rerolls(who, morale=morale) if who.book.ability(ability).rerollable else []
-    if aspects and failed:
+    if aspects and outcome == FAILS and (ways or morale or who.rerolls == "always" or not who.combat):
         ways += [("aspect", name, who.id) for name in compellable(who)]
-    kind, name, owner = play.ask(SecondChance(who, matter, ways, failed)) if ways else STAND
+    return play.ask(SecondChance(who, matter, ways, outcome)) if ways else STAND
+
+
+def take_second_chance(play: Play, who: Creature, matter: str, way: Way) -> Chance:
+    kind, name, owner = way
     if kind == "aspect":
         return Chance(bonus=SelfCompel(who, compellable(who)[name], matter).attempt(play))
     if kind == "ability":

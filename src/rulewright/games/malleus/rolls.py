@@ -101,6 +101,12 @@ class Trial(Struct, frozen=True):
     ability: str = ""
     kinds: Kinds = frozenset()
     is_a_blow: bool = False
+    is_two_edged: bool = False
+    """The roller may be hoping to fail."""
+
+    @property
+    def matter(self) -> str:
+        return f"{self.why} against {self.against.name}" if self.against else self.why
 
     @property
     def target(self) -> int:

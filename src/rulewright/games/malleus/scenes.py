@@ -5,13 +5,14 @@ from rulewright.engine import Scene
 DEMO = Scene(
     "Thugs in the cellar",
     [
-        ("Dourli", {"at": (4, 3)}),
-        ("Roslyn", {"at": (4, 4)}),
+        ("Dourli", {"at": (4, 3), "defence": "Block"}),
+        ("Roslyn", {"at": (4, 4), "defence": "Dodge"}),
         ("Mophissius", {"at": (4, 5)}),
         ("Thug", {"name": "Thug 1", "at": (5, 3)}),
         ("Thug", {"name": "Thug 2", "at": (5, 4)}),
         ("Thug", {"name": "Thug 3", "at": (5, 5)}),
         ("Orc Raider", {"at": (8, 4), "line": 4}),
+        ("Goblin", {"at": (8, 5), "line": 4}),
     ],
     (
         "############",

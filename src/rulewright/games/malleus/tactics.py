@@ -13,7 +13,7 @@ from rulewright.games.malleus.creature import Creature
 from rulewright.games.malleus.deeds import Deed, must_withdraw
 from rulewright.games.malleus.economy import SLOTS
 from rulewright.games.malleus.position import is_sheltered, nearest_foe
-from rulewright.games.malleus.rerolls import SecondChance
+from rulewright.games.malleus.rerolls import FAILS, SecondChance
 from rulewright.games.malleus.rolls import bonus_of
 
 T = TypeVar("T")
@@ -142,6 +142,6 @@ class Cunning(Straightforward):
         answer: Any = question.usual()
         if isinstance(question, HowToDefend):
             answer = question.best()
-        elif isinstance(question, SecondChance) and question.failed:
+        elif isinstance(question, SecondChance) and question.outcome == FAILS:
             answer = next((way for way in question.ways if way[0] != "aspect"), answer)
         return answer  # type: ignore[no-any-return]

@@ -190,7 +190,7 @@ class Contest(Deed, tag="contest"):
         return f"Opposed check against {world.character(self.target).name}"
 
     def cost(self, who: Creature) -> tuple[Cost, ...]:
-        return ()
+        return (who.book.ability(self.ability).type,)
 
     def options(self, world: World) -> Options:
         who, hows = self.who(world), [Option("rolls", "Rolls")]

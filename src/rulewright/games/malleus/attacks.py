@@ -15,6 +15,7 @@ from rulewright.engine import (
     World,
     by_name,
     end_turn,
+    step,
     total,
 )
 from rulewright.engine.grid import apart, distance, heading, spot
@@ -61,7 +62,7 @@ class Assault(Deed):
         return creature(world, self.target)
 
     def arm(self, who: Creature) -> Weapon:
-        return who.arms()[self.weapon]
+        return who.arm(self.weapon)
 
     def drawing(self, who: Creature) -> tuple[Cost, ...]:
         return ("minor",) if self.arm(who) in who.weapons[1:] and self.arm(who) != who.wielded else ()
@@ -163,13 +164,24 @@ class Attack(Assault, tag="attack"):
     def perform(self, play: Play, who: Creature) -> Verdict:
         wield(play, who, self.arm(who))
         who.lose("Fleeing")
-        if self.closes(who):
-            if not travel.dares_pursue(play, who, self.victim(play.world)):
-                return FAILURE
-            travel.travel(play, who, self.closing(who), travel.slowed(play, who, who.move))
+        if self.closes(who) and not _close_in(play, who, self):
+            return FAILURE
         if self.ends_turn:
             end_turn(who)
         return self.land(play, who, self.edge)
+
+
+@step
+def _close_in(play: Play, who: Creature, attack: Attack) -> bool:
+    if dares := travel.dares_pursue(play, who, attack.victim(play.world)):
+        travel.travel(play, who, attack.closing(who), travel.slowed(play, who, who.move))
+    return dares
+
+
+@step
+def _rush(play: Play, who: Creature, target: Creature, weapon: Weapon) -> None:
+    squares = travel.slowed(play, who, who.move + rolled(play, who, who.constants.charge, "the charge"))
+    travel.travel(play, who, travel.towards(who, target, squares, reach_of(who, weapon)), squares)
 
 
 class Charge(Assault, tag="charge"):
@@ -200,8 +212,7 @@ class Charge(Assault, tag="charge"):
             return FAILURE
         if use(play, who, "Charge", who) is FAILURE:
             return FAILURE
-        squares = travel.slowed(play, who, who.move + rolled(play, who, who.constants.charge, "the charge"))
-        travel.travel(play, who, travel.towards(who, target, squares, reach_of(who, weapon)), squares)
+        _rush(play, who, target, weapon)
         verdict = self.land(play, who)
         if who.has("Ungainly") and not who.is_down:
             play.say(who, "{who} is carried on by the charge.")
@@ -245,7 +256,7 @@ class Draw(Deed, tag="draw"):
         return {"weapon": [Option(each.name, each.name) for each in self.who(world).weapons[1:]]}
 
     def perform(self, play: Play, who: Creature) -> None:
-        wield(play, who, who.arms()[self.weapon])
+        wield(play, who, who.arm(self.weapon))
 
 
 class Habits(Choosing, tag="habits"):

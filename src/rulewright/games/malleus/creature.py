@@ -223,6 +223,12 @@ class Creature(Character, tag="creature", kw_only=True):
     def wielded(self) -> Weapon:
         return self.weapons[0] if self.weapons else self.book.weapons[self.book.unarmed[0]]
 
+    def arm(self, name: str) -> Weapon:
+        return (
+            next((each for each in reversed(self.weapons) if each.name == name), None)
+            or self.book.weapons[name]
+        )
+
     def arms(self) -> dict[str, Weapon]:
         """All that they can attack with, fists and feet last."""
         carried = {each.name: each for each in self.weapons}

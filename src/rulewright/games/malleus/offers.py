@@ -63,6 +63,8 @@ def _feats(who: Creature, target: Creature | None) -> Iterator[Action]:
         if ability.target == "friend" and ability.only_if:
             allies = [each for each in (who, *who.company()) if each.side == who.side and not each.dead]
             aim = next((each for each in allies if any(map(each.shows, ability.only_if))), who)
+            if who.learned(name) is None and not any(map(aim.shows, ability.only_if)):
+                continue
         yield (using.Cast if ability.pool == "magic" else using.Use)(who.id, name, aim.id)
 
 

@@ -51,6 +51,9 @@ class SecondChance(Question[Way]):
     def options(self) -> Sequence[Way]:
         return STAND, *self.ways
 
+    def group(self, option: Way) -> str:
+        return "Call on an aspect" if option[0] == "aspect" else ""
+
     def label(self, option: Way) -> str:
         kind, name, owner = option
         if kind == "ability" and owner != self.who.id:

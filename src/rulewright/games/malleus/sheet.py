@@ -168,12 +168,13 @@ def _gear(who: Creature) -> Panel:
 def sheet(who: Creature) -> list[Panel]:
     others = [_checkable(who, name) for name, _ in who.abilities if name not in PRIMARIES]
     feats, tags = _feats(who), _tags(who)
+    mastery = [Text(f"{who.constants.mastery} successes master a rank (✓).")] * who.pc
     panels = [
         _figures(who),
         Panel("Primary abilities", [Figures([_checkable(who, name) for name in PRIMARIES])]),
         Panel("Attack and defence", [_defences(who), _attacks(who)]),
         feats and Panel("Spells and pool abilities", [Rows(("Name", "DC / over", "Effect"), feats)]),
-        others and Panel("Abilities", [Text("Three successes master a rank (✓)."), Figures(others)]),
+        others and Panel("Abilities", [*mastery, Figures(others)]),
         who.aspects and Panel("Aspects", [_aspects(who)]),
         tags and Panel("Conditions and tags", [Rows(("Tag", "Effect"), tags)]),
         _gear(who),

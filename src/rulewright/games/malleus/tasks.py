@@ -163,7 +163,7 @@ class Reload(Labour, tag="reload"):
         return "That is under way." if who.task and who.task.reloads == self.weapon else None
 
     def perform(self, play: Play, who: Creature) -> Result:
-        wield(play, who, who.arms()[self.weapon])
+        wield(play, who, who.arm(self.weapon))
         task = in_turns(f"reloading the {self.weapon.lower()}", 1)
         return work(play, who, who, replace(task, reloads=self.weapon))
 

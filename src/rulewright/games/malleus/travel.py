@@ -81,7 +81,9 @@ def towards(who: Creature, target: Creature, squares: int, reach: int = 1) -> Pa
         return () if who.at else _along(who, 1 if gap > 0 else -1, min(pace(who, squares), abs(gap) - reach))
     ways, goal = routes(who, squares), target.at
     if near := [way for to, way in ways.items() if apart(to, goal) <= reach and ground.in_sight(to, goal)]:
-        return min(near, key=lambda way: (len(provoked(who, way.squares)), way.cost)).squares
+        near.sort(key=lambda way: way.cost)
+        safe = next((way for way in near if not provoked(who, way.squares)), None)
+        return (safe or min(near, key=lambda way: len(provoked(who, way.squares)))).squares
     costs, ways = ground.costs_to([goal]), {who.at: Route(0, ())} | ways
     return ways[min(ways, key=lambda to: (costs.get(to, LINE_END), ways[to].cost))].squares
 
@@ -187,7 +189,7 @@ def opportunity(play: Play, who: Creature, mover: Creature) -> None:
     if (weapon := play.ask(TakesOpportunity(who, mover))) != LET_PASS:
         pay(play, who, "reaction")
         play.say(who, "{who} takes an attack of opportunity on {}.", mover)
-        strike(play, who, mover, who.arms()[weapon])
+        strike(play, who, mover, who.arm(weapon))
 
 
 def slowed(play: Play, who: Creature, squares: int) -> int:
@@ -203,6 +205,7 @@ def dares_pursue(play: Play, who: Creature, target: Creature) -> bool:
     return not (retreats and who.has("Checked")) or check_morale(play, who, "morale, to pursue")
 
 
+@step
 def travel(play: Play, who: Creature, path: Path, squares: int, *, provokes: bool = True) -> None:
     """Follow a path until the movement runs out, or the mover falls. Each foe is offered one attack."""
     ground, left, gap = who.world.map if who.at else None, pace(who, squares), gap_at(who, spot(who))

@@ -53,6 +53,9 @@ class Check(Deed, tag="check"):
     dc: DC = 12
     edge: Annotated[Edge, Meta(title="Roll")] = "plain"
 
+    def is_main(self, world: World) -> bool:
+        return not self.who(world).is_fighting
+
     def label(self, world: World) -> str:
         return f"Check {self.ability}" if self.ability else "Make a check"
 

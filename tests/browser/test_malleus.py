@@ -29,7 +29,7 @@ def test_a_red_mage_casts_resists_reacts_and_panics(tmp_path, device):
     with Served(tmp_path, "demo", "malleus") as served:
         host = served.client(0)
         host.send(type="act", action={"type": "end-fight"})
-        host.send(type="retire", characters=["mophissius", "roslyn", "thug-3", "orc-raider", "goblin"])
+        host.send(type="retire", characters=["mophissius", "roslyn", "warg", "orc-raider"])
         gm, phone = live(device(served.owner)), live(device(served.seats[3]["link"], phone=True))
         dourli = live(device(served.seats[1]["link"], phone=True))
         build_a_red_mage(phone)

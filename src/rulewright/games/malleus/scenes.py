@@ -10,9 +10,8 @@ DEMO = Scene(
         ("Mophissius", {"at": (4, 5)}),
         ("Thug", {"name": "Thug 1", "at": (5, 3)}),
         ("Thug", {"name": "Thug 2", "at": (5, 4)}),
-        ("Thug", {"name": "Thug 3", "at": (5, 5)}),
         ("Orc Raider", {"at": (8, 4), "line": 4}),
-        ("Goblin", {"at": (8, 5), "line": 4}),
+        ("Warg", {"at": (5, 5)}),
     ],
     (
         "############",

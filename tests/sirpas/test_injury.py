@@ -4,8 +4,9 @@ import pytest
 
 from rulewright.engine.fight import EndFight
 from rulewright.games.sirpas.checks import Check
+from rulewright.games.sirpas.circumstances import Drain
 from rulewright.games.sirpas.fighter import Illness
-from rulewright.games.sirpas.hazards import Drain, Harm, Heal, Injure, Sicken
+from rulewright.games.sirpas.hazards import Harm, Heal, Injure, Sicken
 from rulewright.games.sirpas.medicine import Cure, FirstAid, Stabilize, Tend, TreatWound
 from rulewright.games.sirpas.recovery import PassTime
 from tests.sirpas.cast import calm, d, do, fight, hurts, item, next_turn, npc, pc, why_not, wounds
@@ -352,3 +353,9 @@ def test_curing_illness(illness, natural, level, left):
     patient.illnesses = (Illness("Pox", "hard"),)
     do(world, Cure("A", "P", "Pox", remedy=30), *d(10))
     assert patient.illnesses == ()
+
+
+def test_a_rest_warns_of_whoever_would_not_live_through_it():
+    world = calm(pc("A", wounds=wounds(*["heavy"] * 6), dying=600), pc("B"))
+    notes = [PassTime(("A", "B"), minutes).note(world) for minutes in (9, 10)]
+    assert notes == ["", "A will die, unless stabilized first"]

@@ -2,12 +2,13 @@
 
 import pytest
 
-from rulewright.games.sirpas.checks import Check, SetSnag
+from rulewright.games.sirpas.checks import Check
+from rulewright.games.sirpas.circumstances import Alter
 from rulewright.games.sirpas.equipment import GiveItem, PartWith, Reload, UseItem
 from rulewright.games.sirpas.feats import Climb, DetectLie, Endure, Fall, Haul
-from rulewright.games.sirpas.hazards import Alter
 from rulewright.games.sirpas.recovery import PassTime
 from rulewright.games.sirpas.skillset import GENERIC
+from rulewright.games.sirpas.tasks import SetSnag
 from tests.sirpas.cast import calm, d, do, hurts, item, npc, pc, why_not, wounds
 
 mark = pytest.mark
@@ -236,7 +237,7 @@ def test_fine_and_poor_gear_and_charges():
     world, pick = calm(pc("A", fine)), Check("A", "Lock Picking")
     done = do(world, pick, 4, 4)
     assert (done.check, "Not a sound." in done.text) == ((14, 18), True)
-    assert why_not(world, pick) == "Lock Picking needs: Lock Picks."
+    assert why_not(world, pick) == "Lock Picking needs: Lock Picks. A has none."
     do(world, Reload("A", "Lock Picks"))
     assert why_not(world, pick) is None
     assert do(calm(pc("A", item("Lock Picks", eases=-1, bonus=-2))), pick, *d(10)).check == (8, 24)

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rulewright.engine import (
     FAILURE,
@@ -18,12 +19,13 @@ from rulewright.engine import (
     by_name,
     step,
 )
-from rulewright.games.sirpas.checks import count_try, difficulty_of, equipped, tries, use_options
+from rulewright.games.sirpas.checks import difficulty_of, equipped, use_options
 from rulewright.games.sirpas.deeds import Befalls, Effort
 from rulewright.games.sirpas.definitions import Difficulty
-from rulewright.games.sirpas.fighter import Fighter, Strain, company, fighter
+from rulewright.games.sirpas.fighter import Fighter, Strain, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
-from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, check, contest
+from rulewright.games.sirpas.rolls import CRITICAL_FAILURE, CRITICAL_SUCCESS, check, contest, verdict_of
+from rulewright.games.sirpas.tasks import count_try, tries
 
 Feet = Annotated[int, Meta(ge=1, le=9999)]
 
@@ -93,19 +95,16 @@ class Climb(Feat, tag="climb"):
 
 
 @step
-def _bear(play: Play, who: Fighter, skill: str, difficulty: Difficulty, penalty: int) -> Verdict:
-    by = equipped(play, who, skill, (("Earlier checks", -penalty),))
-    return check(play, by, difficulty, repeat=penalty).verdict
-
-
-@step
 def _endure(
     play: Play, who: Fighter, skill: str, difficulty: Difficulty, penalty: int
 ) -> tuple[Verdict, int]:
     """Each failure forces another check. Returns how the last went, and the penalty after it."""
-    while (verdict := _bear(play, who, skill, difficulty, penalty)) == FAILURE:
+    fresh = equipped(play, who, skill)
+    while True:
+        by = replace(fresh, parts=(*fresh.parts, ("Earlier checks", -penalty)))
+        if (verdict := verdict_of(play, by, difficulty, repeat=penalty)) != FAILURE:
+            return verdict, min(999, penalty + (verdict != CRITICAL_SUCCESS))
         penalty += 1
-    return verdict, min(999, penalty + (verdict != CRITICAL_SUCCESS))
 
 
 class Endure(Feat, tag="endure"):
@@ -165,7 +164,7 @@ class DetectLie(Feat, tag="detect-lie"):
         return "See through a lie"
 
     def options(self, world: World) -> Options:
-        return {"target": by_name(company(self.who(world)))}
+        return {"target": by_name(self.who(world).company())}
 
     def perform(self, play: Play, who: Fighter) -> Verdict:
         liar, lying = fighter(play.world, self.target), who.book.roles.lying

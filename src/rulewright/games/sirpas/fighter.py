@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
-from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed, Value, Words, World
-from rulewright.engine.plain import advice
+from rulewright.engine import Character, Count, Gauge, Name, Rating, Ref, Timed, Value, Words, World, advice
 from rulewright.games.sirpas.abilities import Abilities, Boost, Counts, Key, abilities_of, about, count
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.gear import PARTS, Item, Names, Part
-from rulewright.games.sirpas.skillset import GENERIC, Constants, Skillset, at_least, root
+from rulewright.games.sirpas.skillset import GENERIC, Constants, Skillset, System, at_least, root
 from rulewright.games.sirpas.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -153,6 +152,11 @@ class Fighter(Character, tag="fighter", kw_only=True):
         """The fight that they are in."""
         fight = self.world.fight if self.world else None
         return fight if fight and self.id in fight.fighters else None  # type: ignore[return-value]
+
+    @property
+    def system(self) -> System:
+        """Of their fight, or of the next."""
+        return combat.system if (combat := self.combat) else self.constants.system
 
     def wound_ip(self, wound: Wound) -> int:
         head = wound.part == "head" and self.world.switches["head_wounds"] == "on"
@@ -334,17 +338,6 @@ def fighter(world: World, id: str) -> Fighter:
 
 def everyone(world: World) -> list[Fighter]:
     return [each for each in world.cast if isinstance(each, Fighter)]
-
-
-def company(who: Fighter) -> list[Fighter]:
-    """The others in their fight, or outside one, everybody else in view."""
-    if combat := who.combat:
-        return [each for each in combat.everyone if each is not who]
-    return [each for each in everyone(who.world) if each is not who and not each.hidden]
-
-
-def foes(who: Fighter) -> list[Fighter]:
-    return [each for each in company(who) if each.side != who.side and not each.is_down]
 
 
 def holders(who: Fighter) -> list[Fighter]:

@@ -6,10 +6,10 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import Play, Result, Timed, World
-from rulewright.games.sirpas.checks import Task
 from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.fighter import Fighter, Wound
 from rulewright.games.sirpas.injury import DAY, HOUR, MINUTE, fail, mend
+from rulewright.games.sirpas.tasks import Task
 
 UNITS = {"minutes": MINUTE, "hours": HOUR, "days": DAY}
 
@@ -90,6 +90,14 @@ class PassTime(Befalls, tag="pass-time"):
     def is_main(self, world: World) -> bool:
         return not world.fight
 
+    @property
+    def seconds(self) -> int:
+        return self.length * UNITS[self.unit]
+
+    def note(self, world: World) -> str:
+        doomed = ", ".join(each.name for each in self.those(world) if 0 < each.dying <= self.seconds)
+        return doomed and f"{doomed} will die, unless stabilized first"
+
     def barred(self, world: World) -> str | None:
         return "Not in the middle of a fight." if any(each.combat for each in self.those(world)) else None
 
@@ -99,7 +107,6 @@ class PassTime(Befalls, tag="pass-time"):
         return super().rule(play)
 
     def befall(self, play: Play, who: Fighter) -> None:
-        seconds = self.length * UNITS[self.unit]
-        pass_time(play, who, seconds, resting=self.resting)
-        if self.new_day or seconds >= DAY:
+        pass_time(play, who, self.seconds, resting=self.resting)
+        if self.new_day or self.seconds >= DAY:
             who.cheated_death = 0

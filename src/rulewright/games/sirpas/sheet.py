@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from rulewright.engine import Action, Figure, Figures, Offers, Panel, Row, Rows, Text, World, total
 from rulewright.games.sirpas import equipment
 from rulewright.games.sirpas.abilities import count
-from rulewright.games.sirpas.checks import Check, Snag, Task
+from rulewright.games.sirpas.checks import Check
 from rulewright.games.sirpas.creation import spending
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.gear import Item
 from rulewright.games.sirpas.injury import HIGHEST_ROLL, against_death, resistance
 from rulewright.games.sirpas.offers import learning
 from rulewright.games.sirpas.skillset import root
+from rulewright.games.sirpas.tasks import Snag, Task
 from rulewright.games.sirpas.tokens import Tokens
 from rulewright.games.sirpas.ways import Way, allowance, best_attacks, ways, without_plain
 
@@ -35,7 +36,12 @@ def _figures(who: Fighter) -> Iterator[Figure]:
         yield Figure(pool, f"{who.left(pool)} / {size}")
     yield Figure("Wound penalty", who.penalty())
     yield Figure("Actions a turn", allowance(who))
-    yield Figure("Move", f"{who.movement()} ft", (("Running, ft a second", run), ("Sprinting", sprint)))
+    yield Figure(
+        "Move",
+        f"{who.movement()} ft",
+    )
+    yield Figure("Run", f"{run} ft/s")
+    yield Figure("Sprint", f"{sprint} ft/s")
     yield Figure("Load", f"{abilities.pounds:g} lb")
     yield Figure("Power", f"{power(who)} Primary")
 
@@ -63,11 +69,7 @@ def _ways(who: Fighter, found: list[Way]) -> Rows:
             (
                 each.key.replace("/", ": "),
                 f"{each.bonus:+}",
-                ", ".join(
-                    filter(
-                        None, (each.price if each.cost else "", each.move.damage * each.plain, each.effects)
-                    )
-                ),
+                each.terms,
             )
         )
         for each in without_plain(found)

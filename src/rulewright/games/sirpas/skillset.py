@@ -1,15 +1,14 @@
 """The ruleset's tables and a skillset, as types. A GM's own skillset is a pack of changes to this one."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, get_args
 
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words
-from rulewright.engine.plain import advice
+from rulewright.engine import Content, Count, Name, Problem, Rating, Value, Words, advice
 from rulewright.games.sirpas.definitions import (
     DIFFICULTIES,
     SEVERITIES,
@@ -116,6 +115,12 @@ class Plight(Value):
     dies_in_minutes: Minutes = 0
 
 
+class Medicine(Value):
+    stabilize_by_first_aid: tuple[Difficulty, Difficulty]
+    stabilize: tuple[Difficulty, Difficulty]
+    milder: dict[Difficulty, Difficulty] = {}
+
+
 class Track(Value):
     limit: Name
     resist: Name
@@ -149,6 +154,7 @@ def at_least(table: Mapping[int, T], value: int) -> T:
     return table[max((least for least in table if least <= value), default=min(table))]
 
 
+@lru_cache(maxsize=4096)
 def root(key: str) -> str:
     """The name in `Hacking/Networks`."""
     return key.partition("/")[0]
@@ -164,6 +170,7 @@ class Skillset(Content):
     falls: dict[Count, Difficulty]
     wounds: dict[Severity, Grade]
     incapacitation: dict[Positive, Plight]
+    medicine: Medicine
     tracks: dict[Name, Track]
     damage_types: dict[Name, DamageType]
     ranged: Ranged

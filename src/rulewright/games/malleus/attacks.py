@@ -4,15 +4,28 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import FAILURE, Option, Options, Play, Ref, Result, Verdict, World, by_name, total
+from rulewright.engine import (
+    FAILURE,
+    Option,
+    Options,
+    Play,
+    Ref,
+    Result,
+    Verdict,
+    World,
+    by_name,
+    end_turn,
+    step,
+    total,
+)
 from rulewright.engine.grid import apart, distance, heading, spot
 from rulewright.games.malleus import travel
 from rulewright.games.malleus.abilities import cannot_use, use
 from rulewright.games.malleus.amounts import rolled
 from rulewright.games.malleus.blows import ASK, MISS, damage_bonus, damage_dice, defences_of, strike
 from rulewright.games.malleus.charts import Cost, Weapon
-from rulewright.games.malleus.creature import Creature, Rerolls, company, creature
-from rulewright.games.malleus.deeds import Choosing, Deed, must_withdraw
+from rulewright.games.malleus.creature import Creature, Rerolls, creature
+from rulewright.games.malleus.deeds import Choosing, Deed, must_withdraw, named
 from rulewright.games.malleus.initiative import is_forestalled
 from rulewright.games.malleus.morale import check_morale
 from rulewright.games.malleus.movement import RUN
@@ -49,15 +62,15 @@ class Assault(Deed):
         return creature(world, self.target)
 
     def arm(self, who: Creature) -> Weapon:
-        return who.arms()[self.weapon]
+        return who.arm(self.weapon)
 
     def drawing(self, who: Creature) -> tuple[Cost, ...]:
         return ("minor",) if self.arm(who) in who.weapons[1:] and self.arm(who) != who.wielded else ()
 
     def options(self, world: World) -> Options:
         who = self.who(world)
-        others = sorted(company(who), key=lambda each: (each.is_down, each.side == who.side))
-        return {"target": by_name(others), "weapon": [Option(name, name) for name in who.arms()]}
+        others = sorted(who.company(), key=lambda each: (each.is_down, each.side == who.side))
+        return {"target": by_name(others), "weapon": named(who.arms())}
 
     def detail(self, who: Creature) -> str:
         weapon = self.arm(who)
@@ -151,13 +164,24 @@ class Attack(Assault, tag="attack"):
     def perform(self, play: Play, who: Creature) -> Verdict:
         wield(play, who, self.arm(who))
         who.lose("Fleeing")
-        if self.closes(who):
-            if not travel.dares_pursue(play, who, self.victim(play.world)):
-                return FAILURE
-            travel.travel(play, who, self.closing(who), travel.slowed(play, who, who.move))
-        if self.ends_turn and (combat := who.combat) and combat.turn == who.id:
-            combat.done = True
+        if self.closes(who) and not _close_in(play, who, self):
+            return FAILURE
+        if self.ends_turn:
+            end_turn(who)
         return self.land(play, who, self.edge)
+
+
+@step
+def _close_in(play: Play, who: Creature, attack: Attack) -> bool:
+    if dares := travel.dares_pursue(play, who, attack.victim(play.world)):
+        travel.travel(play, who, attack.closing(who), travel.slowed(play, who, who.move))
+    return dares
+
+
+@step
+def _rush(play: Play, who: Creature, target: Creature, weapon: Weapon) -> None:
+    squares = travel.slowed(play, who, who.move + rolled(play, who, who.constants.charge, "the charge"))
+    travel.travel(play, who, travel.towards(who, target, squares, reach_of(who, weapon)), squares)
 
 
 class Charge(Assault, tag="charge"):
@@ -188,8 +212,7 @@ class Charge(Assault, tag="charge"):
             return FAILURE
         if use(play, who, "Charge", who) is FAILURE:
             return FAILURE
-        squares = travel.slowed(play, who, who.move + rolled(play, who, who.constants.charge, "the charge"))
-        travel.travel(play, who, travel.towards(who, target, squares, reach_of(who, weapon)), squares)
+        _rush(play, who, target, weapon)
         verdict = self.land(play, who)
         if who.has("Ungainly") and not who.is_down:
             play.say(who, "{who} is carried on by the charge.")
@@ -210,7 +233,7 @@ class Opportunity(Assault, tag="opportunity"):
         return ("reaction",)
 
     def options(self, world: World) -> Options:
-        ready = [Option(name, name) for name in travel.melee_weapons(self.who(world))]
+        ready = named(travel.melee_weapons(self.who(world)))
         return {**super().options(world), "weapon": ready}
 
     def perform(self, play: Play, who: Creature) -> Verdict:
@@ -233,7 +256,7 @@ class Draw(Deed, tag="draw"):
         return {"weapon": [Option(each.name, each.name) for each in self.who(world).weapons[1:]]}
 
     def perform(self, play: Play, who: Creature) -> None:
-        wield(play, who, who.arms()[self.weapon])
+        wield(play, who, who.arm(self.weapon))
 
 
 class Habits(Choosing, tag="habits"):
@@ -242,13 +265,20 @@ class Habits(Choosing, tag="habits"):
     group = "Turn"
 
     defence: Annotated[str, Meta(title="Meet attacks with")] = ASK
-    rerolls: Annotated[Rerolls, Meta(title="Offer rerolls and aspects on a failure")] = "if trained"
+    rerolls: Annotated[Rerolls, Meta(title="Ask when a check goes badly")] = "usually"
 
     def label(self, world: World) -> str:
         return "Change defence and rerolls"
 
     def options(self, world: World) -> Options:
-        return {"defence": [Option(way, way) for way in (ASK, *defences_of(self.who(world)))]}
+        return {
+            "defence": named([ASK, *defences_of(self.who(world))]),
+            "rerolls": [
+                Option("usually", "In a fight, only for morale or a reroll"),
+                Option("always", "Even if only an aspect could help"),
+                Option("never", "Never"),
+            ],
+        }
 
     def rule(self, play: Play) -> None:
         who = self.who(play.world)

@@ -16,6 +16,7 @@ from rulewright.engine import (
     Tally,
     Verdict,
     negated,
+    replaceable,
     tally,
     total,
 )
@@ -100,6 +101,12 @@ class Trial(Struct, frozen=True):
     ability: str = ""
     kinds: Kinds = frozenset()
     is_a_blow: bool = False
+    is_two_edged: bool = False
+    """The roller may be hoping to fail."""
+
+    @property
+    def matter(self) -> str:
+        return f"{self.why} against {self.against.name}" if self.against else self.why
 
     @property
     def target(self) -> int:
@@ -162,7 +169,9 @@ class Struck(Rolled):
     kind = "attack"
 
 
+@replaceable
 def throw_pair(play: Play, trial: Trial, repeat: int = 0) -> Pair:
+    """The two dice that count. A `repeat` above 0 is a reroll."""
     dice, read = 2 + abs(trial.edge), KEEP[trial.edge]
     return play.roll(trial.who, dice, SIDES, why=trial.why, against=trial.against, repeat=repeat, read=read)
 

@@ -22,12 +22,13 @@ from rulewright.games.malleus import compels
 from rulewright.games.malleus.attacks import Draw, damage_words
 from rulewright.games.malleus.blows import defence_bonus, defences_of
 from rulewright.games.malleus.charts import PRIMARIES, untemplated
-from rulewright.games.malleus.creature import Creature, pool_title, scene_tags
+from rulewright.games.malleus.creature import Creature, pool_title
 from rulewright.games.malleus.deeds import Choosing
-from rulewright.games.malleus.hazards import Relieve
 from rulewright.games.malleus.offers import advances
 from rulewright.games.malleus.rerolls import wager_of
 from rulewright.games.malleus.rolls import as_dc, bonus_of
+from rulewright.games.malleus.setting import scene_tags
+from rulewright.games.malleus.tagging import Relieve
 from rulewright.games.malleus.using import Check, PoolCheck
 
 
@@ -167,12 +168,13 @@ def _gear(who: Creature) -> Panel:
 def sheet(who: Creature) -> list[Panel]:
     others = [_checkable(who, name) for name, _ in who.abilities if name not in PRIMARIES]
     feats, tags = _feats(who), _tags(who)
+    mastery = [Text(f"{who.constants.mastery} successes master a rank (✓).")] * who.pc
     panels = [
         _figures(who),
         Panel("Primary abilities", [Figures([_checkable(who, name) for name in PRIMARIES])]),
         Panel("Attack and defence", [_defences(who), _attacks(who)]),
         feats and Panel("Spells and pool abilities", [Rows(("Name", "DC / over", "Effect"), feats)]),
-        others and Panel("Abilities", [Text("Three successes master a rank (✓)."), Figures(others)]),
+        others and Panel("Abilities", [*mastery, Figures(others)]),
         who.aspects and Panel("Aspects", [_aspects(who)]),
         tags and Panel("Conditions and tags", [Rows(("Tag", "Effect"), tags)]),
         _gear(who),

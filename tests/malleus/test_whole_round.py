@@ -13,7 +13,7 @@ from rulewright.games.malleus.movement import Approach
 from rulewright.games.malleus.scenes import DEMO
 from rulewright.games.malleus.tasks import Reload
 from rulewright.games.malleus.using import Cast
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from tests.malleus.cast import fight, npc, pc, stock
 from tests.table.sitting import Sitting
 

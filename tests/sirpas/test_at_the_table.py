@@ -11,7 +11,7 @@ from rulewright.engine.sampling import Sample
 from rulewright.games.sirpas import GAME
 from rulewright.games.sirpas.scenes import DEMO, DUEL
 from rulewright.table.forecasts import Snapshot
-from rulewright.testing import scene_table
+from rulewright.testing.random_play import scene_table
 from tests.sirpas.cast import hurts
 from tests.table.sitting import Sitting
 

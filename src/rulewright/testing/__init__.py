@@ -1,7 +1,6 @@
 """The kit that every game passes, and helpers for a game's own tests."""
 
 from rulewright.testing.kit import check_game
-from rulewright.testing.random_play import scene_table
 from rulewright.testing.scripts import scripted
 
-__all__ = ["check_game", "scene_table", "scripted"]
+__all__ = ["check_game", "scripted"]

@@ -1,7 +1,7 @@
 """What rules are written against, and the three drivers that run them: live, odds and sampling."""
 
 from rulewright.engine import grid
-from rulewright.engine.actions import Act, Action, Deed, Options, by_name, fitted
+from rulewright.engine.actions import Act, Action, Befalls, Deed, Options, by_name, fitted
 from rulewright.engine.builder import Budget, Choice, Menus, Picks, Plan, Stage, picked
 from rulewright.engine.claims import Claim
 from rulewright.engine.content import Content
@@ -55,6 +55,7 @@ __all__ = [
     "TIE",
     "Act",
     "Action",
+    "Befalls",
     "Budget",
     "Character",
     "Choice",

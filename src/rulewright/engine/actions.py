@@ -99,6 +99,31 @@ class Deed(Act, Generic[C]):
         return None
 
 
+class Befalls(Action, Generic[C]):
+    """What the GM does to any number of characters, one after another."""
+
+    has_form, for_gm = True, True
+
+    who: tuple[Ref, ...]
+
+    def options(self, world: World) -> Options:
+        return {"who": by_name(world.cast)}
+
+    def impossible(self, world: World) -> str | None:
+        return None if self.who else "Choose at least one character."
+
+    def those(self, world: World) -> list[C]:
+        return world.named(self.who)  # type: ignore[return-value]
+
+    def rule(self, play: Play) -> Result:
+        for each in self.those(play.world):
+            self.befall(play, each)
+        return None
+
+    def befall(self, play: Play, who: C) -> None:
+        raise NotImplementedError
+
+
 def by_name(characters: Iterable[Character]) -> list[Option]:
     return [Option(each.id, each.name) for each in characters]
 

@@ -5,21 +5,19 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rulewright.engine import (
-    Action,
+    Befalls,
     Count,
     Deed,
     Option,
     Options,
     Play,
-    Ref,
     World,
     YesOrNo,
-    by_name,
     step,
     total,
 )
 from rulewright.games.bind.damage import deal, knock_prone, suffer
-from rulewright.games.bind.fighter import Fighter, everyone, fighter
+from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.position import in_steps
 from rulewright.games.bind.rolls import check, succeeds
 from rulewright.games.bind.round_end import poison
@@ -30,31 +28,11 @@ SURE_FOOTED_LEGS = 6
 COVERS = {0: "None", 1: "Tall bushes (+1)", 2: "A wall (+2)", 3: "A murder hole (+3)"}
 
 
-class Befalls(Action):
-    """The GM applies it to any number of characters."""
-
-    group, has_form, for_gm = "Hazards", True, True
-
-    who: tuple[Ref, ...]
-
-    def options(self, world: World) -> Options:
-        return {"who": by_name(everyone(world))}
-
-    def impossible(self, world: World) -> str | None:
-        return None if self.who else "Choose at least one character."
-
-    def those(self, world: World) -> list[Fighter]:
-        return [fighter(world, id) for id in self.who]
-
-    def rule(self, play: Play) -> None:
-        for each in self.those(play.world):
-            self.befall(play, each)
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        raise NotImplementedError
+class Hazard(Befalls[Fighter]):
+    group = "Hazards"
 
 
-class Darken(Befalls, tag="darken"):
+class Darken(Hazard, tag="darken"):
     problems: Annotated[
         Count, Meta(description="0 if they can see, 1 for darkness, and 1 more for each other problem.")
     ] = 1
@@ -68,7 +46,7 @@ class Darken(Befalls, tag="darken"):
         play.say(who, "{who} cannot see." if self.problems else "{who} can see again.")
 
 
-class Enclose(Befalls, tag="enclose"):
+class Enclose(Hazard, tag="enclose"):
     enclosed: Annotated[bool, Meta(title="No space to swing")] = True
     room: Annotated[Count, Meta(title="Attackers there is room for")] = 6
 
@@ -107,7 +85,7 @@ def fall(play: Play, who: Fighter, steps: int, straight: bool) -> None:
     deal(play, None, who, value)
 
 
-class Fall(Befalls, tag="fall"):
+class Fall(Hazard, tag="fall"):
     steps: Annotated[int, Meta(title="Height in steps", ge=1, le=200)] = 3
     straight: Annotated[bool, Meta(title="Straight down")] = False
 
@@ -118,7 +96,7 @@ class Fall(Befalls, tag="fall"):
         fall(play, who, self.steps, self.straight)
 
 
-class Floor(Befalls, tag="floor"):
+class Floor(Hazard, tag="floor"):
     slip: Annotated[bool, Meta(title="A slip on slick ground")] = False
     penalty: Annotated[int, Meta(title="Speed Penalty", ge=1, le=20)] = 2
 
@@ -133,7 +111,7 @@ class Floor(Befalls, tag="floor"):
             play.say(who, "{who} is prone.")
 
 
-class Harm(Befalls, tag="harm"):
+class Harm(Hazard, tag="harm"):
     kind: Literal["damage", "death magic", "poison", "gas", "weather", "sleepless day", "foodless day"] = (
         "damage"
     )

@@ -6,6 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright.engine import (
+    Befalls,
     Budget,
     Choice,
     Deed,
@@ -19,7 +20,6 @@ from rulewright.engine import (
     fitted,
     picked,
 )
-from rulewright.games.bind.circumstances import Befalls
 from rulewright.games.bind.content import Book
 from rulewright.games.bind.fighter import Fighter
 from rulewright.games.bind.gear import kit_of
@@ -189,7 +189,7 @@ def advance(who: Fighter) -> Advance:
     return fitted(Advance(who.id, ""), who.world)
 
 
-class AwardXP(Befalls, tag="award-xp"):
+class AwardXP(Befalls[Fighter], tag="award-xp"):
     group = "Rewards"
 
     xp: Annotated[int, Meta(title="XP each", ge=1, le=500)] = 5

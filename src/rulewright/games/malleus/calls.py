@@ -73,13 +73,13 @@ class CallCheck(Decree, tag="call-check"):
             for name, each in world.content.every.items()
             if not (name in world.content.feats or each.is_passive)
         ]
-        subjects = [name for each in self.cast(world) for name, _ in each.abilities if "[" in name]
+        subjects = [name for each in self.those(world) for name, _ in each.abilities if "[" in name]
         names = dict.fromkeys([*PRIMARIES, *(pool.title() for pool in POOLS), *sorted([*every, *subjects])])
         hows = [Option(*each) for each in HOWS.items() if self.is_standard or each[0] != "gm"]
         return {**super().options(world), "ability": [GENERIC, *(Option(n, n) for n in names)], "how": hows}
 
     def rule(self, play: Play) -> Result:
-        cast = self.cast(play.world)
+        cast = self.those(play.world)
         if self.how == "unrolled":
             play.say(None, "{} succeed without a roll.", ", ".join(each.name for each in cast))
             return None
@@ -124,7 +124,7 @@ class Encumbrance(Decree, tag="encumbrance"):
         return "Check against encumbrance"
 
     def rule(self, play: Play) -> Result:
-        cast, why = self.cast(play.world), f"{self.ability} against encumbrance"
+        cast, why = self.those(play.world), f"{self.ability} against encumbrance"
         trials = [
             trial_of(play, each, self.ability, total(each.encumbrance_parts()), why=why) for each in cast
         ]

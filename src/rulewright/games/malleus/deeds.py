@@ -4,7 +4,17 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from rulewright import engine
-from rulewright.engine import Act, Action, Option, Options, Play, Ref, Result, Verdict, World, by_name
+from rulewright.engine import (
+    Act,
+    Befalls,
+    Option,
+    Options,
+    Play,
+    Result,
+    Verdict,
+    World,
+    by_name,
+)
 from rulewright.games.malleus.charts import Cost
 from rulewright.games.malleus.checks import saves
 from rulewright.games.malleus.creature import Creature, creature, everyone
@@ -81,26 +91,8 @@ class Choosing(Act):
         return creature(world, self.actor)
 
 
-class Decree(Action):
-    """What the GM does to some characters."""
-
-    has_form, for_gm = True, True
-
-    who: tuple[Ref, ...]
+class Decree(Befalls[Creature]):
+    """The dead are past it."""
 
     def options(self, world: World) -> Options:
         return {"who": by_name(each for each in everyone(world) if not each.dead)}
-
-    def impossible(self, world: World) -> str | None:
-        return None if self.who else "Choose someone."
-
-    def cast(self, world: World) -> list[Creature]:
-        return [creature(world, id) for id in self.who]
-
-    def rule(self, play: Play) -> Result:
-        for each in self.cast(play.world):
-            self.befall(play, each)
-        return None
-
-    def befall(self, play: Play, who: Creature) -> None:
-        raise NotImplementedError

@@ -59,9 +59,9 @@ class Rest(Decree):
     group = "Rests"
 
     def barred(self, world: World) -> str | None:
-        if any(each.combat for each in self.cast(world)):
+        if any(each.combat for each in self.those(world)):
             return "Not in the middle of a fight."
-        dying = next((each for each in self.cast(world) if each.is_near_death), None)
+        dying = next((each for each in self.those(world) if each.is_near_death), None)
         return f"{dying.name} must first recover or die on the Near-Death table." if dying else None
 
 
@@ -73,13 +73,13 @@ class ShortRest(Rest, tag="short-rest"):
         return "10 minutes"
 
     def barred(self, world: World) -> str | None:
-        for each in self.cast(world) if world.switches["short_rests"] != "unlimited" else ():
+        for each in self.those(world) if world.switches["short_rests"] != "unlimited" else ():
             if each.short_rests >= each.constants.short_rests:
                 return f"{each.name} has had every short rest since the last long one."
         return super().barred(world)
 
     def rule(self, play: Play) -> None:
-        cast = self.cast(play.world)
+        cast = self.those(play.world)
         play.say(None, "A short rest for {}.", ", ".join(each.name for each in cast))
         _refresh_one(play, cast)
         for each in cast:
@@ -97,7 +97,7 @@ class LongRest(Rest, tag="long-rest"):
         return "6 hours’ sleep"
 
     def rule(self, play: Play) -> None:
-        cast, rules = self.cast(play.world), play.world.content.constants
+        cast, rules = self.those(play.world), play.world.content.constants
         play.say(None, "A long rest for {}.", ", ".join(each.name for each in cast))
         wounded = [each for each in cast if each.health < each.full.health]
         healed = play.each(wounded, lambda each: rolled(play, each, each.heal_rate, "healing"))

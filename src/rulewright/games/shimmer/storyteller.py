@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from rulewright.engine import (
-    Action,
+    Befalls,
     Count,
     DiceText,
     Name,
@@ -25,23 +25,12 @@ from rulewright.games.shimmer.efforts import USUAL, Circumstances, muster, try_f
 from rulewright.games.shimmer.statuses import afflict, hurt, keep_only
 
 
-class Decree(Action):
+class Decree(Befalls[Creature]):
     title: ClassVar[str]
-    group, has_form, for_gm = "Storyteller", True, True
-
-    who: tuple[Ref, ...]
+    group = "Storyteller"
 
     def label(self, world: World) -> str:
         return self.title
-
-    def cast(self, world: World) -> list[Creature]:
-        return [creature(world, id) for id in self.who]
-
-    def options(self, world: World) -> Options:
-        return {"who": by_name(world.cast)}
-
-    def barred(self, world: World) -> str | None:
-        return None if self.who else "Tick someone."
 
 
 class CallForRoll(Decree, tag="call-for-roll"):
@@ -56,7 +45,7 @@ class CallForRoll(Decree, tag="call-for-roll"):
         return {**super().options(world), "skill": one_of(book.skills), "fate": fates(book)}
 
     def rule(self, play: Play) -> Result:
-        efforts = {who: muster(play, who, self.skill, given=self.given) for who in self.cast(play.world)}
+        efforts = {who: muster(play, who, self.skill, given=self.given) for who in self.those(play.world)}
         results = play.each(efforts, lambda who: try_fate(play, who, efforts[who], self.fate))
         return tuple(zip(self.who, map(verdict, results), strict=True))
 
@@ -76,7 +65,7 @@ class Afflict(Decree, tag="afflict"):
         }
 
     def rule(self, play: Play) -> None:
-        for who in self.cast(play.world):
+        for who in self.those(play.world):
             afflict(play, who, self.status, rounds=self.rounds, source=self.source or "")
 
 
@@ -91,7 +80,7 @@ class Cure(Decree, tag="cure"):
         return {**super().options(world), "status": one_of(names)}
 
     def rule(self, play: Play) -> None:
-        for who in self.cast(play.world):
+        for who in self.those(play.world):
             bouts = [n for n, each in enumerate(who.statuses) if each.name == self.status]
             ended = bouts[:1] if self.one_level else bouts
             keep_only(play, who, tuple(each for n, each in enumerate(who.statuses) if n not in ended))
@@ -105,7 +94,7 @@ class Harm(Decree, tag="harm"):
     damage: DiceText = "1d6"
 
     def rule(self, play: Play) -> None:
-        for who in self.cast(play.world):
+        for who in self.those(play.world):
             hurt(play, who, self.damage)
 
 
@@ -117,10 +106,10 @@ class Restore(Decree, tag="restore"):
     points: Annotated[Count, Meta(title="How many (0: all)")] = 0
 
     def is_main(self, world: World) -> bool:
-        return not world.fight and any(who.is_hurt for who in self.cast(world))
+        return not world.fight and any(who.is_hurt for who in self.those(world))
 
     def rule(self, play: Play) -> None:
-        for who in self.cast(play.world):
+        for who in self.those(play.world):
             if who.is_hurt:
                 who.hp = min(who.max_hp, who.hp + (self.points or who.max_hp))
                 play.say(who, "{who} recovers some hit points." if who.is_hurt else "{who} recovers fully.")

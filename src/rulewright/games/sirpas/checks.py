@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from rulewright.engine import (
     SUCCESS,
+    Befalls,
     Modifiers,
     Option,
     Options,
@@ -20,7 +21,7 @@ from rulewright.engine import (
     loosely,
 )
 from rulewright.games.sirpas.abilities import Abilities, Key, remembered
-from rulewright.games.sirpas.deeds import Befalls, Effort
+from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.definitions import DIFFICULTIES, Difficulty, Limb, Use
 from rulewright.games.sirpas.fighter import Fighter, fighter
 from rulewright.games.sirpas.rankings import announce, multi_contest, ranking
@@ -156,7 +157,7 @@ class Check(Effort, tag="check"):
         return checked.verdict
 
 
-class OnAStat(Befalls):
+class OnAStat(Befalls[Fighter]):
     group = "Checks"
 
     stat: StatField

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rulewright.engine import (
+    Befalls,
     Option,
     Options,
     Play,
@@ -14,13 +15,12 @@ from rulewright.engine import (
 )
 from rulewright.games.sirpas.abilities import Boost, Key, bumped, count
 from rulewright.games.sirpas.checks import stat_options
-from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.fighter import Cover, Fighter
 from rulewright.games.sirpas.gear import Names
 from rulewright.games.sirpas.hazards import named
 
 
-class Situate(Befalls, tag="situate"):
+class Situate(Befalls[Fighter], tag="situate"):
     group = "Circumstances"
 
     situations: Annotated[Names, Meta(title="Tactical situation")] = ()
@@ -47,7 +47,7 @@ class Situate(Befalls, tag="situate"):
         play.say(who, "{who}’s situation: {}.", words or "nothing special")
 
 
-class Position(Befalls, tag="position"):
+class Position(Befalls[Fighter], tag="position"):
     group = "Circumstances"
 
     feet: Annotated[int, Meta(title="Feet along the line, with no map", ge=-9999, le=9999)] = 0
@@ -64,7 +64,7 @@ class Position(Befalls, tag="position"):
         play.say(who, "{who} is{} in {} cover.", where, "no" if self.cover == "none" else self.cover)
 
 
-class Alter(Befalls, tag="alter"):
+class Alter(Befalls[Fighter], tag="alter"):
     """A lasting change flows to every dependent. A temporary one passes only through direct bases."""
 
     group = "Circumstances"
@@ -104,7 +104,7 @@ class Alter(Befalls, tag="alter"):
         )
 
 
-class Drain(Befalls, tag="drain"):
+class Drain(Befalls[Fighter], tag="drain"):
     group = "Circumstances"
 
     pool: Words

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from rulewright.engine import Action, Deed, Options, Play, Ref, Result, World, by_name
-from rulewright.games.sirpas.fighter import Fighter, everyone, fighter, holders, let_go
+from rulewright.engine import Deed, Play, Result, World
+from rulewright.games.sirpas.fighter import Fighter, holders, let_go
 from rulewright.games.sirpas.ways import actions_left, spend_action
 
 
@@ -58,28 +58,3 @@ def takes_part(who: Fighter) -> None:
     for each in who.company():
         if each.leading:
             each.leading = False
-
-
-class Befalls(Action):
-    """The GM applies it to any number of characters."""
-
-    has_form, for_gm = True, True
-
-    who: tuple[Ref, ...]
-
-    def options(self, world: World) -> Options:
-        return {"who": by_name(everyone(world))}
-
-    def impossible(self, world: World) -> str | None:
-        return None if self.who else "Choose at least one character."
-
-    def those(self, world: World) -> list[Fighter]:
-        return [fighter(world, id) for id in self.who]
-
-    def rule(self, play: Play) -> Result:
-        for each in self.those(play.world):
-            self.befall(play, each)
-        return None
-
-    def befall(self, play: Play, who: Fighter) -> None:
-        raise NotImplementedError

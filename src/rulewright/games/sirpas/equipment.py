@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Count, Option, Options, Play, Ref, Words, World, by_name
-from rulewright.games.sirpas.deeds import Befalls, Effort
+from rulewright.engine import Befalls, Count, Option, Options, Play, Ref, Words, World, by_name
+from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.fighter import Fighter, fighter
 from rulewright.games.sirpas.gear import Item
 from rulewright.games.sirpas.ways import allowance
@@ -135,7 +135,7 @@ class PartWith(WithAnItem, tag="part-with"):
             play.say(who, "{who} discards the {}.", item.label)
 
 
-class GiveItem(Befalls, tag="give-item"):
+class GiveItem(Befalls[Fighter], tag="give-item"):
     group = "Rewards"
 
     item: Words = ""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rulewright.engine import (
     FAILURE,
     SUCCESS,
+    Befalls,
     Name,
     Options,
     Play,
@@ -20,7 +21,7 @@ from rulewright.engine import (
     step,
 )
 from rulewright.games.sirpas.checks import difficulty_of, equipped, use_options
-from rulewright.games.sirpas.deeds import Befalls, Effort
+from rulewright.games.sirpas.deeds import Effort
 from rulewright.games.sirpas.definitions import Difficulty
 from rulewright.games.sirpas.fighter import Fighter, Strain, fighter
 from rulewright.games.sirpas.injury import Blow, damage, wound
@@ -43,7 +44,7 @@ def fall(play: Play, who: Fighter, feet: int) -> Verdict:
     return FAILURE
 
 
-class Fall(Befalls, tag="fall"):
+class Fall(Befalls[Fighter], tag="fall"):
     group = "Hazards"
 
     feet: Feet = 12

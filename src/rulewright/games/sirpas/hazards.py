@@ -8,6 +8,7 @@ from msgspec import Meta
 from rulewright.engine import (
     FAILURE,
     SUCCESS,
+    Befalls,
     Count,
     Name,
     Option,
@@ -17,7 +18,6 @@ from rulewright.engine import (
     Words,
     World,
 )
-from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.definitions import Difficulty, Severity
 from rulewright.games.sirpas.fighter import Affliction, Fighter, Illness
 from rulewright.games.sirpas.gear import Part
@@ -29,7 +29,7 @@ def named(names: Iterable[str]) -> list[Option]:
     return [Option(each, each[:1].upper() + each[1:]) for each in names]
 
 
-class Harms(Befalls):
+class Harms(Befalls[Fighter]):
     group = "Hazards"
 
     source: Annotated[Words, Meta(title="Type")] = "blunt"
@@ -83,7 +83,7 @@ class Injure(Harms, tag="injure"):
         return tuple(verdicts)
 
 
-class Heal(Befalls, tag="heal"):
+class Heal(Befalls[Fighter], tag="heal"):
     """By magic, a machine or anything else that the rules leave to the GM."""
 
     group = "Time"
@@ -102,7 +102,7 @@ class Heal(Befalls, tag="heal"):
         play.say(who, "{who} is healed of {}.", self.what)
 
 
-class Sicken(Befalls, tag="sicken"):
+class Sicken(Befalls[Fighter], tag="sicken"):
     group = "Hazards"
 
     illness: Words = ""
@@ -125,7 +125,7 @@ class Sicken(Befalls, tag="sicken"):
         fall_ill(play, who, Illness(self.illness or self.name, difficulty))
 
 
-class Afflict(Befalls, tag="afflict"):
+class Afflict(Befalls[Fighter], tag="afflict"):
     group = "Hazards"
 
     condition: Affliction = "stunned"

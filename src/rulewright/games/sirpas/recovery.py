@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rulewright.engine import Play, Result, Timed, World
-from rulewright.games.sirpas.deeds import Befalls
+from rulewright.engine import Befalls, Play, Result, Timed, World
 from rulewright.games.sirpas.fighter import Fighter, Wound
 from rulewright.games.sirpas.injury import DAY, HOUR, MINUTE, fail, mend
 from rulewright.games.sirpas.tasks import Task
@@ -74,7 +73,7 @@ def pass_time(play: Play, who: Fighter, seconds: int, *, resting: bool) -> None:
         play.say(who, "{who} heals {} wound{}.", healed, "s" * (healed > 1))
 
 
-class PassTime(Befalls, tag="pass-time"):
+class PassTime(Befalls[Fighter], tag="pass-time"):
     group = "Time"
 
     length: Annotated[int, Meta(title="How long", ge=1, le=999)] = 10

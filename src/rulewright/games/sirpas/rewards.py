@@ -4,19 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rulewright.engine import Option, Options, Play, Words, World
+from rulewright.engine import Befalls, Option, Options, Play, Words, World
 from rulewright.games.sirpas.abilities import (
     about,
     bumped,
     count,
 )
-from rulewright.games.sirpas.deeds import Befalls
 from rulewright.games.sirpas.fighter import Fighter
 from rulewright.games.sirpas.tokens import Tier
 from rulewright.games.sirpas.training import conflicting, lose, priced, subjects
 
 
-class AwardTokens(Befalls, tag="award-tokens"):
+class AwardTokens(Befalls[Fighter], tag="award-tokens"):
     group = "Rewards"
 
     tier: Tier = "hard"
@@ -30,7 +29,7 @@ class AwardTokens(Befalls, tag="award-tokens"):
         play.say(who, "{who} gains tokens: {}.", priced(self.tier, self.number))
 
 
-class Impose(Befalls, tag="impose"):
+class Impose(Befalls[Fighter], tag="impose"):
     """A reward or a penalty moves no tokens, and first cancels its opposites, level for level."""
 
     group = "Rewards"
@@ -68,7 +67,7 @@ class Impose(Befalls, tag="impose"):
             play.say(who, "{who} gains {}.", key)
 
 
-class SetBackground(Befalls, tag="set-background"):
+class SetBackground(Befalls[Fighter], tag="set-background"):
     group = "Rewards"
 
     background: Words

@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import shutil
 import subprocess
 import sys
-from contextlib import AsyncExitStack, closing
-from itertools import count
+from contextlib import AsyncExitStack, closing, contextmanager
+from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -23,12 +25,9 @@ from rulewright.table.folder import Folder
 from rulewright.table.log import Entry
 from rulewright.table.records import Troop
 from rulewright.table.table import Table
-from rulewright.table.viewer import Viewer
-from rulewright.web.live import render_screen
-from rulewright.web.page_state import PageState
-from rulewright.web.screen import Screen
 
 TABLES, PER_SECOND, SECONDS = 100, 20, 30
+SIZES, COPIES = [(5000, 50), (50_000, 500)], 20
 GAME = load_game("bind")
 # Nobody falls, so that every table stays in its fight.
 HEROES = [
@@ -109,30 +108,35 @@ async def play(url, tables, per_second, seconds):
     return updates, odds
 
 
+@contextmanager
+def serving(data):
+    line = [
+        sys.executable,
+        "-m",
+        "rulewright",
+        "serve",
+        "--data",
+        data,
+        "--port",
+        "0",
+        "--no-browser",
+        "--json",
+    ]
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as server:
+        try:
+            yield json.loads(server.stdout.readline())["url"], server.pid
+        finally:
+            server.terminate()
+
+
 def load(tables, per_second, seconds):
     with TemporaryDirectory() as data:
         with closing(Folder(Path(data))) as folder:
             made = [folder.create(GAME, f"Table {n}") for n in range(tables)]
             tokens = {each.id: set_scene(each, SCENE) for each in made}
-        line = [
-            sys.executable,
-            "-m",
-            "rulewright",
-            "serve",
-            "--data",
-            data,
-            "--port",
-            "0",
-            "--no-browser",
-            "--json",
-        ]
-        with subprocess.Popen(line, stdout=subprocess.PIPE) as server:
-            try:
-                url = json.loads(server.stdout.readline())["url"]
-                updates, odds = asyncio.run(play(url, tokens, per_second, seconds))
-                megabytes = psutil.Process(server.pid).memory_info().rss / 2**20
-            finally:
-                server.terminate()
+        with serving(data) as (url, pid):
+            updates, odds = asyncio.run(play(url, tokens, per_second, seconds))
+            megabytes = psutil.Process(pid).memory_info().rss / 2**20
     middle, worst = median(updates), quantiles(updates, n=100, method="inclusive")[-1]
     print(
         f"  {tables:>3} × 6 seats, {len(updates)} taps in {seconds} s: median {middle * 1000:.0f} ms, "
@@ -145,7 +149,7 @@ def load(tables, per_second, seconds):
 def campaign(path, lines, characters):
     """Mid-fight. Ten fight, and the rest of the cast look on."""
     with closing(Table.create(path, GAME, "Long")) as table:
-        set_scene(table, SCENE)
+        tokens = set_scene(table, SCENE)
         for _ in range((characters - len(SCENE.cast)) // 10):
             table.execute(table.host, commands.Add(troop=Troop("Soldier", 10), hidden=True))
         with table.transaction(table.host) as tx:
@@ -153,44 +157,44 @@ def campaign(path, lines, characters):
                 each.hidden = False
             for number in range(lines):
                 tx.log(Entry("rule", f"Line {number}: somebody attacks somebody else, and wounds them."))
+    return {"Authorization": f"Bearer {tokens['host']}"}
 
 
-def size(lines, characters):
-    """Seconds to open it and show the GM's page; for a command; and for a command with all six pages."""
-
-    def show(table, seats):
-        for seat in seats:
-            render_screen(Screen(table, Viewer(table, seat), PageState()), None)
-
+def sizes():
+    """Over HTTP, taking turns: the GM's page of a campaign not yet open; a command; and the page after it."""
     with TemporaryDirectory() as data:
-        campaign(path := Path(data) / "long.rulewright", lines, characters)
-        opening, bare, shown, ids = [], [], [], count()
-        for _ in range(20):
-            began = perf_counter()
-            with closing(Table.open(path, GAME)) as table:
-                show(table, [table.host])
-                opening.append(perf_counter() - began)
-                table.rng = Random(1)
-                for _ in range(5):
-                    began = perf_counter()
-                    table.execute(table.host, commands.Auto(anyone=True, id=next(ids)))
-                    bare.append(perf_counter() - began)
-                    show(table, table.seats)
-                    shown.append(perf_counter() - began)
-    found = list(map(median, (opening, bare, shown)))
-    print(
-        f"  {lines:>6,} lines, {characters:>3} characters: "
-        + ", ".join(f"{each * 1000:.1f} ms" for each in found)
-    )
-    return found
+        keys, times = {}, {size: ([], [], []) for size in SIZES}
+        for size in SIZES:
+            keys[size] = campaign(first := Path(data) / f"{size[1]}-0.rulewright", *size)
+            for copy in range(1, COPIES):
+                shutil.copyfile(first, first.with_stem(f"{size[1]}-{copy}"))
+        with serving(data) as (url, _), httpx.Client(base_url=url, trust_env=False) as http:
+            for copy, size in product(range(COPIES), SIZES):
+                id, (opening, commanding, showing) = f"{size[1]}-{copy}", times[size]
+                page = partial(http.get, f"/t/{id}/host/play", headers=keys[size])
+                opening.append(timed(page))
+                for number in range(5):
+                    auto = {"type": "auto", "anyone": True, "id": number}
+                    commanding.append(
+                        timed(partial(http.post, f"/api/tables/{id}/commands", json=auto, headers=keys[size]))
+                    )
+                    showing.append(timed(page))
+    usual, large = ([median(each) for each in times[size]] for size in SIZES)
+    for what, before, after in zip(("To open", "A command", "The page after it"), usual, large, strict=True):
+        print(f"  {what}: {before * 1000:.1f} ms, and {after * 1000:.1f} ms: {after / before:.2f} times")
+
+
+def timed(request):
+    began = perf_counter()
+    request().raise_for_status()
+    return perf_counter() - began
 
 
 if __name__ == "__main__":
-    print("To open and show a campaign; for a command; for a command and six pages:")
-    usual, large = size(5000, 50), size(50_000, 500)
     print(
-        "  Ratios: " + ", ".join(f"{after / before:.2f}" for before, after in zip(usual, large, strict=True))
+        "Campaigns of " + ", and of ".join(f"{lines:,} lines and {cast} characters" for lines, cast in SIZES)
     )
+    sizes()
     print("From a tap to the update of every seat at its table:")
     alone, crowd = load(1, 3, SECONDS), load(TABLES, PER_SECOND, SECONDS)
     print(f"  Ratios: median {crowd[0] / alone[0]:.1f}, 99th percentile {crowd[1] / alone[1]:.1f}")

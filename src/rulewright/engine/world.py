@@ -165,17 +165,21 @@ class World(Entities):
         super().__init__(entities)
         self.game = game
         self.players = players
+        self.settled_cast: list[Character] | None = None
+        """Set for a world that is only read, which need not sort its cast again and again."""
         self.switches = game.settle_switches(switches)
         self.content: Any = game.content
 
     def _enter(self, id: str, entity: Entity | None) -> None:
-        super()._enter(id, entity)
+        Entities._enter(self, id, entity)
         if id in ("fight", "map"):
             setattr(self, id, entity)
 
     @property
     def cast(self) -> list[Character]:
         """Everyone not retired: players' characters in seat order, then the rest."""
+        if self.settled_cast is not None:
+            return [*self.settled_cast]
         present = (each for each in self if isinstance(each, Character) and not each.retired)
         return sorted(present, key=_in_table_order)
 

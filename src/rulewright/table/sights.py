@@ -50,7 +50,9 @@ class Sight:
         """Treat it as read-only."""
         world = (self._masked or self._copy).world
         if self._stale is not None:
+            world.settled_cast = None
             self._catch_up(self._stale | self._overlaid)
+            world.settled_cast = world.cast
             self._stale, self._snapshot, self._states = None, None, {}
             self.cast = list(dict.fromkeys([*(world.fight.cast if world.fight else ()), *world.cast]))
         return world

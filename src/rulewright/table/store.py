@@ -160,8 +160,9 @@ class Store:
         return self._db.execute(f"SELECT id, CAST(json AS BLOB) FROM {shelf}").fetchall()
 
     def load(self, shelf: Shelf, kind: Any) -> list[Entity]:
-        decode = _decoder(kind).decode
-        return [decode(row) for _, row in self.rows(shelf)]
+        rows = self._one(f"SELECT CAST('[' || group_concat(json) || ']' AS BLOB) FROM {shelf}")
+        entities: list[Entity] = _decoder(list[kind]).decode(rows or b"[]")
+        return entities
 
     def put(self, shelf: Shelf, id: str, entity: object) -> None:
         self._db.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?)", (id, text(entity)))

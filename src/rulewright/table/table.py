@@ -96,7 +96,7 @@ class Table(Campaign):
         store = Store(path)
         try:
             if store.is_current:
-                with suppress(DecodeError, Outdated):
+                with suppress(DecodeError, UnicodeDecodeError, Outdated):
                     return cls(store, game)
             make_readable(store, game)
             return cls(store, game)

@@ -1,6 +1,7 @@
 """Listening: on loopback, and on the machine's networks once asked to."""
 
 import asyncio
+import gc
 import os
 import socket
 from collections.abc import Callable, Iterator
@@ -88,6 +89,9 @@ class Server:
 
         async def serve() -> None:
             self.site.workers.odds.warm()
+            # Looking for garbage among all that is loaded would stall every table for tenths of a second.
+            gc.freeze()
+            gc.set_threshold(20_000, 20, 100)
             ready()
             try:
                 await self._main.serve([self._listener])

@@ -19,7 +19,7 @@ def test_every_registered_game_passes_the_kit(game, tmp_path):
 def test_the_kit_catches_a_leak(tmp_path, monkeypatch):
     monkeypatch.setattr(Campaign, "public_face", lambda self, entity: copy(entity))
     with pytest.raises(AssertionError, match="A secret shows"):
-        check_gm_secrets(scene_table(GAME, tmp_path, GAME.scenes[0]), tmp_path)
+        check_gm_secrets(scene_table(GAME, tmp_path, GAME.scenes[0]))
 
 
 def test_the_kit_catches_an_action_that_is_never_offered(tmp_path):

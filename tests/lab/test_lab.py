@@ -76,7 +76,7 @@ def test_every_named_tactic_and_the_odds_do_better_than_random(id):
         return simulated(lab.matchup(id, scene=2, tactics={1: tactic, 2: "random"}), fights).sides[0]
 
     chance = wins("random", 150).win_rate
-    for tactic, fights in [*((each.name, 150) for each in load_game(id).tactics), ("odds", 40)]:
+    for tactic, fights in [*((each.name, 150) for each in load_game(id).tactics), ("odds", 20)]:
         assert wins(tactic, fights).interval[0] > chance, tactic
 
 

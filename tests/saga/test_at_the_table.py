@@ -90,9 +90,9 @@ def test_the_guides_duel_die_by_die(choosing):
 def test_a_sealed_choice_shows_nowhere_and_survives_a_restart(choosing, tmp_path):
     at, seen = choosing, []
     for label in "Bash", "Surrender":
-        twin = Duel(reopened(at.table, tmp_path / label))
+        twin = Duel(reopened(at.table))
         twin.pick("morten", label)
-        twin = Duel(reopened(twin.table, tmp_path / label / "again"))
+        twin = Duel(reopened(twin.table))
         seen.append((twin.view(twin.gm, odds=True), twin.told(twin.gm)))
     assert seen[0] == seen[1]
     assert seen[0][0].waiting_for == ["Ella’s player"]

@@ -12,7 +12,7 @@ from tests.table.conftest import Demo
 def test_a_repeated_command_changes_nothing_and_gets_the_same_answer(at, tmp_path):
     first = at.send(at.asha, type="say", text="Once", id="x")
     at.send(at.gm, type="say", text="Meanwhile")
-    again = Demo(reopened(at.table, tmp_path / "again"))
+    again = Demo(reopened(at.table))
     assert again.send(again.asha, type="say", text="Once", id="x") == first
     assert again.told(again.gm).count("Once") == 1
     with pytest.raises(Refusal, match="already used"):
@@ -78,7 +78,7 @@ def test_auto_makes_only_this_seats_decision(at):
 
 def test_an_open_action_shows_its_changes_as_provisional_and_survives_a_restart(at, tmp_path):
     at.attack((3, 3))
-    at = Demo(reopened(at.table, tmp_path / "again"))
+    at = Demo(reopened(at.table))
     view = at.view(at.borin)
     assert (view.waiting_for, view.questions) == (["Asha’s player"], [])
     assert "a tie" in view.provisional[0].text

@@ -84,7 +84,7 @@ def test_a_house_rule_changes_the_fight_under_way_and_is_logged_and_kept(at, tmp
     assert at["asha"].kit.weapons["Longsword"].damage == 1
     assert mean_damage(at) != before
     assert "GM adds the pack House figures: weapons.Longsword.damage = 1." in at.told(at.borin)
-    later = Sitting(reopened(at.table, tmp_path / "later"))
+    later = Sitting(reopened(at.table))
     assert mean_damage(later) == mean_damage(at)
     later.table.close()
     at.send(at.gm, type="drop-pack", name="House figures")

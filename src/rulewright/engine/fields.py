@@ -78,7 +78,10 @@ def unreadable_dice(value: object) -> Iterator[str]:
     if isinstance(value, Struct):
         for name, _, notes in _fields(type(value)):
             part = getattr(value, name)
-            yield from filter(None, [unreadable(part)]) if "dice" in notes else unreadable_dice(part)
+            if "dice" in notes:
+                yield from filter(None, [unreadable(part)])
+            elif part and not isinstance(part, str | int):
+                yield from unreadable_dice(part)
     elif isinstance(value, tuple):
         for part in value:
             yield from unreadable_dice(part)

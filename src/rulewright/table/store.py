@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -78,9 +79,9 @@ def copy_database(source: sqlite3.Connection, path: Path) -> None:
     partial = path.with_name(f"{path.name}.partial")
     try:
         partial.unlink(missing_ok=True)
-        with closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+        with closing(sqlite3.connect(partial)) as target:
+            source.backup(target)
+            target.execute("PRAGMA journal_mode = DELETE")
         partial.replace(path)
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
@@ -127,6 +128,13 @@ class Store:
 
     def copy_to(self, path: Path) -> None:
         copy_database(self._db, path)
+
+    def in_memory(self) -> "Store":
+        """A copy that goes by the same name, and never touches the disk."""
+        twin = copy(self)
+        twin._db = sqlite3.connect(":memory:", isolation_level=None)
+        self._db.backup(twin._db)
+        return twin
 
     def _one(self, query: str, *values: object) -> Any:
         row = self._db.execute(query, values).fetchone()

@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import sqrt
 from pathlib import Path
 from random import Random
-from shutil import rmtree
 
 from msgspec import json
 
@@ -90,14 +89,13 @@ def check_offers(table: Table) -> None:
                 raise AssertionError(f"{seat.name} is offered {command}, and refused: {refusal}") from refusal
 
 
-def check_reload(table: Table, folder: Path) -> None:
-    copy = reopened(table, folder)
+def check_reload(table: Table) -> None:
+    copy = reopened(table)
     assert Snapshot.of(copy.world) == Snapshot.of(table.world), "Saving and loading changed the game."
     assert Viewer(copy, copy.host).view() == Viewer(table, table.host).view(), "Loading changed the view."
     for here, there in zip(table.seats[:2], copy.seats, strict=False):
         assert table.sight_of(here).snapshot == copy.sight_of(there).snapshot, "A seat sees a stale world."
     copy.close()
-    rmtree(folder)
 
 
 def check_play(
@@ -124,12 +122,12 @@ def check_play(
         table.execute(seat, command)
         if action:
             reached.add(type(action))
-        check_reload(table, folder / "reloaded")
+        check_reload(table)
         if step % 5 == 0:
             check_offers(table)
         if game.has_gm and step == steps // 4:
-            check_gm_secrets(table, folder / "secrets")
-        seen_sealed = seen_sealed or check_sealed_choices(table, folder / "secrets")
+            check_gm_secrets(table)
+        seen_sealed = seen_sealed or check_sealed_choices(table)
 
     for character in table.world.cast:
         check_sheet(game, character)

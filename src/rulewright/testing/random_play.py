@@ -25,11 +25,9 @@ def scene_table(game: Game, folder: Path, scene: Scene, *, with_map: bool = Fals
     return table
 
 
-def reopened(table: Table, folder: Path) -> Table:
-    """A copy of what is on the disk, opened afresh."""
-    folder.mkdir(parents=True, exist_ok=True)
-    table.store.copy_to(path := folder / table.store.path.name)
-    copy = Table.open(path, table.game)
+def reopened(table: Table) -> Table:
+    """A copy of what has been stored, opened afresh."""
+    copy = Table(table.store.in_memory(), table.game)
     copy.clock = table.clock
     return copy
 

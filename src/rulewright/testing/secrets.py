@@ -1,7 +1,6 @@
 """Two tables that differ only in a secret must look the same to every seat that is not in on it."""
 
 from copy import copy
-from pathlib import Path
 from random import Random
 from typing import Any, get_args
 
@@ -56,7 +55,7 @@ def _require_same(one: Table, other: Table, seats: list[str], probes: list[comma
         for table in one, other:
             table.rng = Random(0)
         here, there = (_perceived(table, table.seat(id), probes) for table in (one, other))
-        for what in here | there:
+        for what in (each for each in here | there if here.get(each) != there.get(each)):
             plain, secretive = str(here.get(what)), str(there.get(what))
             parting = (n for n, (a, b) in enumerate(zip(plain, secretive, strict=False)) if a != b)
             same = max(0, next(parting, 0) - 150)
@@ -82,11 +81,11 @@ def _nudge(table: Table, character: Character) -> None:
             table.execute(table.host, set_it)
 
 
-def check_gm_secrets(table: Table, folder: Path) -> None:
+def check_gm_secrets(table: Table) -> None:
     """Hidden creatures, concealed figures, secret rolls, notes, whispers and encounters."""
-    base = reopened(table, folder / "base")
+    base = reopened(table)
     base.execute(base.host, commands.Configure(conceal=True))
-    plain, secretive = reopened(base, folder / "plain"), reopened(base, folder / "secretive")
+    plain, secretive = reopened(base), reopened(base)
     base.close()
     gm, stock = secretive.host, next(name for name, each in table.game.stock.items() if not each.pc)
     players = [seat.id for seat in secretive.seats if seat is not gm]
@@ -112,14 +111,14 @@ def check_gm_secrets(table: Table, folder: Path) -> None:
     _require_same(plain, secretive, players, probes)
 
 
-def check_sealed_choices(table: Table, folder: Path) -> bool:
+def check_sealed_choices(table: Table) -> bool:
     """If several sealed choices are open, make one in two ways. Returns whether there were."""
     sealed = [
         each for each in table.waits(table.host) if isinstance(each.need, AnswerNeed) and each.need.sealed
     ]
     if len(sealed) < 2:
         return False
-    twins = [reopened(table, folder / f"sealed-{option}") for option in (0, 1)]
+    twins = [reopened(table) for option in (0, 1)]
     for option, twin in enumerate(twins):
         twin.execute(twin.seat(sealed[0].seat), commands.Answer(need=sealed[0].id, option=option))
     _require_same(twins[0], twins[1], [seat.id for seat in table.seats], [commands.Say(text="Chosen yet?")])

@@ -190,7 +190,9 @@ function press(target) {
 async function submit(form, submitter) {
   const controls = [...form.querySelectorAll("input, select, textarea")];
   const sent = controls.map((control) => control.value);
-  if (!(await run(collect(form, submitter), form)) && !form.hasAttribute("data-eager")) return;
+  // A form is cleared once it is accepted. One that shows a setting is instead put back if it is refused.
+  const accepted = Boolean(await run(collect(form, submitter), form));
+  if (accepted === form.hasAttribute("data-eager")) return;
   controls.forEach((control, index) => {
     if (control.value !== sent[index] || control.hasAttribute("data-stays")) return;
     resetControl(control);

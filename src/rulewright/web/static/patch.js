@@ -54,9 +54,10 @@ function patchNode(node, wanted) {
   patchChildren(node, wanted);
   if (!isControl) return;
 
-  // The server has the last word on a form that it is sent as it changes, except in a box being typed in.
+  // The server has the last word on a form that it is sent as it changes, except in a box being typed in,
+  // and while the change is still on its way.
   const isTyping = node === document.activeElement && node.matches("textarea, input:not([type=checkbox], [type=radio])");
-  const mirrored = node.form?.matches("[data-state], [data-eager]") && !isTyping;
+  const mirrored = node.form?.matches("[data-state], [data-eager]") && !isTyping && !sending.has(node.form);
   if (edited && !mirrored) {
     if (node.value !== typed.value) node.value = typed.value;
     if (node.checked !== typed.checked) node.checked = typed.checked;

@@ -93,16 +93,19 @@ class Change(NamedTuple):
     after: Any
 
 
+_settle = Struct.__setattr__
+"""Not through `__dict__`: msgspec must see an entity's cycle, or it hides it from the garbage collector."""
+
+
 class Entities:
     """Entities by id, with the trail of changes that gives rollback and the rows to save."""
 
     def __init__(self, entities: Iterable[Entity] = ()) -> None:
-        self._by_id: dict[str, Entity] = {}
+        self._by_id: dict[str, Entity] = {each.id: each for each in entities}
         self._named: tuple[tuple[str, ...] | None, list[Entity]] = None, []
-        self.trail: list[tuple[Entity, str, Any]] | None = None
-        for entity in entities:
-            self.add(entity)
-        self.trail = []
+        self.trail: list[tuple[Entity, str, Any]] | None = []
+        for entity in self._by_id.values():
+            _settle(entity, "world", self)
 
     def __contains__(self, id: object) -> bool:
         return id in self._by_id
@@ -133,8 +136,7 @@ class Entities:
     def add(self, entity: E) -> E:
         if entity.id in self._by_id:
             raise ValueError(f"There is already an entity with the id {entity.id!r}.")
-        # Not through `__dict__`: msgspec must see the cycle, or it hides it from the garbage collector.
-        Struct.__setattr__(entity, "world", self)
+        _settle(entity, "world", self)
         self._enter(entity.id, entity)
         if self.trail is not None:
             self.trail.append((entity, EXISTENCE, False))

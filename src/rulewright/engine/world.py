@@ -160,9 +160,9 @@ class World(Entities):
         switches: Mapping[str, str] = {},
         players: tuple[Player, ...] = (),
     ) -> None:
-        self.fight: Fight | None = None
-        self.map: Map | None = None
         super().__init__(entities)
+        self.fight: Fight | None = self._by_id.get("fight")  # type: ignore[assignment]
+        self.map: Map | None = self._by_id.get("map")  # type: ignore[assignment]
         self.game = game
         self.players = players
         self.settled_cast: list[Character] | None = None
@@ -171,7 +171,7 @@ class World(Entities):
         self.content: Any = game.content
 
     def _enter(self, id: str, entity: Entity | None) -> None:
-        Entities._enter(self, id, entity)
+        super()._enter(id, entity)
         if id in ("fight", "map"):
             setattr(self, id, entity)
 

@@ -24,8 +24,8 @@ MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-CREATE TABLE entities (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE entities (id TEXT PRIMARY KEY NOT NULL, json TEXT NOT NULL);
+CREATE TABLE records (id TEXT PRIMARY KEY NOT NULL, json TEXT NOT NULL);
 -- A move is what one undo takes back: a deed and those that followed from it.
 -- `undone` is 0 while a deed stands, counts up while it can be redone, and is -1 once it cannot.
 CREATE TABLE deeds (id INTEGER PRIMARY KEY, move INTEGER NOT NULL, secret INTEGER NOT NULL,

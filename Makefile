@@ -11,7 +11,9 @@ READY := .venv/ready
 run: $(READY)
 	$(BIN)/rulewright demo $(ARGS)
 
+# The tests start dozens of processes, each of which would otherwise compile the source where Python keeps no cache.
 test: $(READY)
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(READY)

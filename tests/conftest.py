@@ -16,4 +16,6 @@ def run(monkeypatch, capsys):
             main()
         return exit.value.code, *capsys.readouterr()
 
-    return run
+    digits = sys.get_int_max_str_digits()
+    yield run
+    sys.set_int_max_str_digits(digits)

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -72,5 +73,8 @@ def look(page, name):
             path=Path(folder) / f"{name}-{width}.png", full_page=not page.locator(".drawer").count()
         )
     assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} is wider than the screen"
-    results = Axe().run(page)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    only_violations = "axe.run({resultTypes: ['violations']}).then(({violations}) => ({violations}))"
+    results = AxeResults(page.evaluate(only_violations))
     assert results.violations_count == 0, f"{name}: {results.generate_report()}"

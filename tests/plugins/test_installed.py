@@ -22,7 +22,7 @@ def site(tmp_path_factory):
         subprocess.run(
             [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=project, check=True
         )
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-compile"]
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"]
     subprocess.run([*install, "--target", folder / "lib", *folder.glob("*.whl")], check=True)
     broken = folder / "lib/cracked-1.0.dist-info"
     broken.mkdir()

@@ -4,17 +4,21 @@ import os
 import random
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
 import pytest
 
+from rulewright.engine import load_game
+from rulewright.table.folder import Folder
 from tests.serving import RULEWRIGHT, Served
 
 KILLS = int(os.environ.get("KILLS", "4"))
@@ -123,7 +127,7 @@ def test_a_folder_that_cannot_be_used_or_is_taken_is_named(tmp_path):
         return done.stderr
 
     (tmp_path / "file").touch()
-    assert "Choose another with --data" in refusal(tmp_path / "file/data")
+    assert "choose another with --data" in refusal(tmp_path / "file/data")
     with Served(tmp_path, "demo") as served:
         assert "Another Rulewright is serving" in refusal(tmp_path)
         served.client(0).send(type="say", text="Still here")
@@ -180,3 +184,28 @@ def test_twenty_seats_act_at_once(tmp_path):
         assert [[each["name"] for each in seat.view()["characters"] if each["yours"]] for seat in seats] == [
             [f"Hero {n}"] for n in range(20)
         ]
+
+
+@pytest.mark.skipif(not hasattr(os, "seteuid"), reason="It needs POSIX permissions.")
+def test_what_is_read_only_is_refused_clearly_and_works_once_it_is_mended():
+    with TemporaryDirectory() as name:
+        with closing(Folder(data := Path(name))) as folder:
+            file = folder.create(load_game("bind"), "Fens").store.path
+        for each in data, *data.iterdir():
+            each.chmod(0o555)
+        script = (
+            "import os, sys, pathlib\n"
+            "from rulewright.engine import load_game; from rulewright.table.folder import *\n"
+            "load_game('bind'); data, file = map(pathlib.Path, sys.argv[1:])\n"
+            "if os.getuid() == 0:  # Root may write anywhere.\n"
+            "    [os.chown(each, 65534, 65534) for each in (data, *data.iterdir())]; os.setuid(65534)\n"
+            "def attempt(work):\n"
+            "    try: return work()\n"
+            "    except RulewrightError as error: print(error)\n"
+            "attempt(lambda: Folder(data)); data.chmod(0o755); (data / 'server.sqlite').chmod(0o644)\n"
+            "folder = Folder(data); attempt(lambda: folder.table(file.stem)); file.chmod(0o644)\n"
+            "print(folder.table(file.stem).settings.name)\n"
+        )
+        said = subprocess.check_output([sys.executable, "-c", script, data, file], text=True).splitlines()
+    assert "readonly database). Mend it" in said[0]
+    assert said[1:] == [f"{file.name} is read-only. Make it writable, and try again.", "Fens"]

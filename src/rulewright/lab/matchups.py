@@ -102,7 +102,9 @@ class Matchup:
     @cached_property
     def _fighters(self) -> list[Character]:
         world = self._world
-        return world.fight.cast if world.fight else world.all(Character)
+        if world.fight:
+            return [each for each in world.cast if each.is_fighting]  # The players' side first.
+        return world.all(Character)
 
     @cached_property
     def _world(self) -> World:

@@ -1,5 +1,6 @@
 """The data folder: a file for each campaign, and the keys of the server's owner."""
 
+import os
 import re
 import secrets
 import shutil
@@ -43,6 +44,8 @@ def campaign_files(folder: Path) -> list[Path]:
 
 
 def opened(file: Path, called: str = "") -> Table:
+    if not os.access(file, os.W_OK):
+        raise Unsaved(f"{called or file.name} is read-only. Make it writable, and try again.")
     try:
         return Table.open(file)
     except (RulewrightError, sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError, KeyError) as error:
@@ -79,13 +82,18 @@ class Folder:
             )
             self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
             self._db.executescript("BEGIN EXCLUSIVE; CREATE TABLE IF NOT EXISTS owner (key TEXT); COMMIT;")
+            self._db.execute(
+                "PRAGMA user_version = 1"
+            )  # SQLite objects to a read-only folder only at a write.
         except (OSError, sqlite3.Error) as error:
+            if hasattr(self, "_db"):
+                self._db.close()
             if "locked" in str(error):
                 raise InUse(
                     f"Another Rulewright is serving {path}. Stop it, or give this one --data."
                 ) from None
             raise RulewrightError(
-                f"The data folder {path} cannot be used ({error}). Choose another with --data."
+                f"The data folder {path} cannot be used ({error}). Mend it, or choose another with --data."
             ) from None
 
     def close(self) -> None:

@@ -2,11 +2,12 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 HOST = "table.test"
 
@@ -32,11 +33,15 @@ def button(page, label):
 
 def tap(page, label, group=None):
     """Press the button whose label starts so, opening its group if it is in one."""
-    if group:
+    wanted = button(page, label).locator("visible=true").first
+    for _ in range(5 if group else 0):  # News from the table may move a heading from under the finger.
         summary = page.locator(".groups summary", has_text=group).first
         if summary.locator("..").get_attribute("open") is None:
             press(summary)
-    press(button(page, label).locator("visible=true").first)
+        with suppress(TimeoutError):
+            wanted.wait_for(timeout=3000)
+            break
+    press(wanted)
 
 
 def confirm(page):

@@ -1,29 +1,54 @@
-"""The expert against each game's default tactic, with the same character on both sides."""
+"""Mirror matches: the expert against each game's default tactic, and that against the one of release 0.1.0.
+
+Each set of dice is played twice, with the tactics changing sides, so two that play alike come out even.
+"""
 
 import sys
+from functools import partial
+from math import sqrt
 from statistics import mean
 from time import perf_counter
 
 from rulewright import lab
-from rulewright.lab.statistics import of_a_share
-from rulewright.lab.tallying import play_batch
+from rulewright.lab.running import Job, Runner
+from rulewright.lab.tallying import Tally, bout_of
 
 MIRRORS = {"bind": "soldier", "malleus": "roslyn", "shimmer": "kestrel", "saga": "duellist", "sirpas": "mara"}
-FIGHTS = 100
+PAIRS = 100
+
+
+def play_both_ways(fights, seed, numbers):
+    tally = Tally()
+    for number in numbers:
+        won = lost = 0
+        for side, fight in zip("AB", fights, strict=True):
+            winner, _ = bout_of(fight, seed, number, paired=True).play()
+            won, lost = won + (winner == side), lost + (winner not in (side, None))
+        tally.update([("fights",), ("pair", won, lost)])
+    return [tally, Tally()]
+
+
+def mirror(game, cast, tactic, pairs, other=None, workers=None):
+    """Its share of the fights that were decided, and a line about it."""
+    fight = partial(lab.matchup, game, [f"A: {cast}", f"B: {cast}"])
+    sides = [{ours: tactic} | ({theirs: other} if other else {}) for ours, theirs in ("AB", "BA")]
+    began = perf_counter()
+    with Runner(1, workers) as runner:
+        runner.run([job := Job(*(fight(tactics=each) for each in sides), player=play_both_ways)], pairs)
+    counts = [(key[1], key[2], times) for key, times in job.tallies[0].items() if key[0] == "pair"]
+    won, lost = (sum(count[place] * count[2] for count in counts) for place in (0, 1))
+    share = won / (won + lost)
+    error = sqrt(sum(times * (ours - share * (ours + theirs)) ** 2 for ours, theirs, times in counts))
+    return share, (
+        f"{game:8} {cast:16} won {won}, lost {lost}, drew {2 * pairs - won - lost}: "
+        f"{share:.1%} ± {196 * error / (won + lost):.1f}, in {perf_counter() - began:.0f} s"
+    )
+
 
 if __name__ == "__main__":
     shares = []
     for game in sys.argv[1:] or MIRRORS:
-        sides = [f"{side}: {MIRRORS[game]}" for side in ("Expert", "Default")]
-        began = perf_counter()
-        # Every other fight has the sides in the opposite order.
-        [counted] = play_batch([lab.matchup(game, sides, tactics={"Expert": "expert"})], 1, range(FIGHTS))
-        won, lost = counted["wins", "Expert"], counted["wins", "Default"]
-        low, high = of_a_share(won, won + lost)
-        shares.append(won / (won + lost))
-        print(
-            f"{game:8} won {won}, lost {lost}, drew {FIGHTS - won - lost}: "
-            f"{shares[-1]:.0%} ({low:.0%} to {high:.0%}); {(perf_counter() - began) / FIGHTS:.1f} s a fight",
-            flush=True,
-        )
+        share, line = mirror(game, MIRRORS[game], "expert", PAIRS)
+        shares.append(share)
+        print(line, flush=True)
     print(f"Mean: {mean(shares):.0%}")

@@ -91,7 +91,7 @@ def progress_bar() -> Iterator["Progress | None"]:
     from rich import progress
     from rich.console import Console
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "fights", progress.TimeRemainingColumn()
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, planned: bar.update(task, completed=done, total=planned)
@@ -170,9 +170,9 @@ def solve(
     best: Annotated[
         str | None, typer.Option(metavar="SIDE", help="This side plays its best against the other's tactic.")
     ] = None,
-    narrow: Annotated[
-        bool, typer.Option("--narrow", help="With --best: try only the actions of the game's tactics.")
-    ] = False,
+    effort: Annotated[
+        int, typer.Option(metavar="N", help="With --best: how many branches to count in search of it.")
+    ] = 250_000,
     expert: Annotated[
         int, typer.Option(metavar="N", min=0, help="With --best: also play N fights by the expert.")
     ] = 0,
@@ -190,7 +190,7 @@ def solve(
         result = lab.solve(
             fight,
             best=best,
-            narrow=narrow,
+            effort=effort,
             expert=expert,
             seed=seed,
             workers=workers,

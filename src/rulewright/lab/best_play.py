@@ -1,13 +1,14 @@
-"""A small fight with one side playing its best: every choice is followed, and the best kept."""
+"""A small fight with one side playing its best. Its choices are tried where they matter most, and then on."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from copy import copy
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from heapq import heappop, heappush
+from itertools import count
+from math import exp
+from typing import Any
 
-from msgspec.structs import asdict
-
-from rulewright.engine import Action, Deed, Fight, Value, World
+from rulewright.engine import Action, Deed, Fight, World
+from rulewright.engine.drivers.odds import Outcome
 from rulewright.engine.rpg.effects import all_conditions
 from rulewright.engine.rpg.expert import is_worth_a_try
 from rulewright.engine.rpg.fights import StartFight, ready_to_fight
@@ -16,107 +17,140 @@ from rulewright.engine.rpg.offers import decision, legal_actions, next_action
 from rulewright.engine.rules.play import OverBudget
 from rulewright.engine.rules.tactics import Tactics
 from rulewright.lab.branching import Asked, Branching
-from rulewright.lab.chains import FIRST_ROUNDS_SHARE, MOST_BRANCHES, MOST_STATES, SETTLED, State, watched
+from rulewright.lab.chains import MOST_BRANCHES, SETTLED, State, with_its_round_watched
+from rulewright.lab.decisions import Moment, Node, last_first, settle, visits
 from rulewright.lab.matchups import Matchup
 from rulewright.lab.setups import USUAL_ROUNDS
 
-MOST_SWEEPS = 20_000
-BETTER = 1e-12
+MOST_BRANCHES_A_STATE = 50_000
+A_STATE = 6
+"""What looking into a state costs, in branches."""
+LOOKS = 12
+"""How often the search stops to see what is best so far."""
+ROUGHLY = 1e-5
+TRYING = 1e-4
+"""A choice's consequences are followed until they are this much less likely than the next choice to try."""
+SECOND_BEST, BEHIND_BY, HOPELESS = 0.1, 0.03, 1e-3
+"""A choice that is not the best gets this share of attention, less by e for each so much, down to that."""
 
-
-class Advice(Value):
-    """One place where best play parts from the side's tactic."""
-
-    who: str
-    when: str
-    choose: str
-    instead_of: str
-    gain: float
-    """In the chance to win from there."""
-    times: float
-    """How often it comes up in a fight, on average."""
-
-
-@dataclass(eq=False)
-class _Node:
-    """Either the dice decide between `chances`, or the side between `choices`, the tactic's own first."""
-
-    chances: list[tuple["_Node", float]] = field(default_factory=list)
-    choices: list[tuple["_Node", str]] = field(default_factory=list)
-    who: str = ""
-    when: str = ""
-    end: tuple[str | None, bool] | None = None
-    """The winner, and whether the fight ended."""
-    value: float = 0.0
-    best: int = 0
+_Ways = Mapping[Outcome, Any]
 
 
 class _Timed(Exception):
     """A rule goes differently in later rounds."""
 
 
-def _situation(world: World) -> str:
-    return "; ".join(
-        f"{who.name}: "
-        + ", ".join([*(f"{gauge.name} {gauge.value}" for gauge in who.gauges()), *all_conditions(who)])
-        for who in sorted(world.cast, key=lambda who: who.id)
+def _moment(world: World, who: str) -> Moment:
+    cast = sorted(world.cast, key=lambda each: each.id)
+    return Moment(
+        who,
+        {(each.name, gauge.name): gauge.value for each in cast for gauge in each.gauges()},
+        tuple((each.name, condition) for each in cast for condition in all_conditions(each)),
     )
 
 
-class BestPlay:
-    """Raises `OverBudget`. Unless `by_round`, all rounds after the first are taken to be alike.
+def _attention(node: Node) -> Iterator[tuple[Node, float]]:
+    """What comes after it, each with its share."""
+    yield from node.chances
+    for number, (after, _) in enumerate(node.choices):
+        share = max(HOPELESS, SECOND_BEST * exp(-max(0, node.value - after.value) / BEHIND_BY))
+        yield after, 1 if number == node.best else share
 
-    If `narrow`, its actions are only those of the game's own tactics, though it may give any answer.
+
+class BestPlay:
+    """Where the side has not tried its other choices, it follows its tactic, so every value is exact.
+
+    After the first, each round is taken to be like the one a `period` earlier; with 0, like no other.
     """
 
-    def __init__(self, fight: Matchup, start: World, side: str, *, narrow: bool, by_round: bool) -> None:
-        self._readings: list[None] = []
-        kind = watched(start.game.fight, self._readings)
-        pieces = [kind(**asdict(piece)) if isinstance(piece, Fight) else copy(piece) for piece in start]
-        self._world = world = World(replace(start.game, fight=kind), pieces, start.switches)
-        self.odds = Branching(world, side, fight.tactic_by_side, narrow=narrow)
-        self._narrow = narrow
-        self.odds.budget = MOST_BRANCHES
+    def __init__(self, fight: Matchup, start: World, side: str, period: int) -> None:
+        self._world, self._readings = with_its_round_watched(start)
+        world = self._world
+        self.odds = Branching(world, side, fight.tactic_by_side)
         self._side, self._tactics = side, Tactics(world.game.tactic(), fight.tactic_by_side)
-        first = max(1, world.fight.round if world.fight else 0)
-        self._last = first + fight.rounds - 1
-        self._alike_from = self._last + 1 if by_round else first + 1
-        self.states: dict[tuple[State, int], _Node] = {}
-        self._nodes: list[_Node] = []
-        self._waiting: list[tuple[State, int]] = []
-        self._start = self._here(() if world.fight else (StartFight(ready_to_fight(world)),))
-        for state, round in self._waiting:
-            share = FIRST_ROUNDS_SHARE if round <= first < self._last and not narrow else 1
-            if len(self.states) > share * MOST_STATES:
-                raise OverBudget
-            self._expand(state, round)
-        self._settle()
+        self._first = max(1, world.fight.round if world.fight else 0)
+        self._last, self._period = self._first + fight.rounds - 1, period
+        self.states: dict[tuple[State, int], Node] = {}
+        self.spent = 0
+        self._too_large: set[Node] = set()
+        self.start = self._here(() if world.fight else (StartFight(ready_to_fight(world)),))
 
     @classmethod
-    def of(cls, fight: Matchup, start: World, side: str, *, narrow: bool) -> "BestPlay":
-        try:
-            return cls(fight, start, side, narrow=narrow, by_round=fight.rounds < USUAL_ROUNDS)
-        except _Timed:
-            return cls(fight, start, side, narrow=narrow, by_round=True)
+    def of(
+        cls, fight: Matchup, start: World, side: str, effort: int, note: Callable[[int], None]
+    ) -> "BestPlay":
+        """`note` is told the effort spent. Raises `OverBudget` if not even the tactic can be followed."""
+        for period in (1, 2) if fight.rounds >= USUAL_ROUNDS else ():
+            with suppress(_Timed):
+                return cls(fight, start, side, period)._searched(effort, note)
+        return cls(fight, start, side, 0)._searched(effort, note)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether every choice has been tried, wherever any could lead."""
+        return not any(node.untried or node.is_unknown for node in last_first(self.start))
+
+    def _searched(self, effort: int, note: Callable[[int], None]) -> "BestPlay":
+        for look in range(1, LOOKS + 1):
+            is_done = self._look(effort * look**2 // LOOKS**2, effort)
+            note(min(self.spent, effort))
+            if is_done:
+                break
+            settle(self.start, ROUGHLY)
+        while True:
+            settle(self.start, SETTLED / 100)
+            unknown = {node: times for node, times in visits(self.start).items() if node.is_unknown}
+            if sum(unknown.values()) < SETTLED or self.spent > effort + MOST_BRANCHES:
+                return self
+            self._follow(unknown, SETTLED / 10_000, effort + MOST_BRANCHES)
+
+    def _look(self, until: int, most: int) -> bool:
+        """Go over the graph, the likeliest first, and add to it. Returns whether nothing is left to add."""
+        order, seen = count(), set[Node]()
+        ahead = [(-1.0, next(order), self.start, False)]
+        while ahead:
+            weight, _, node, is_a_try = heappop(ahead)
+            if not is_a_try and node in seen:
+                continue
+            if is_a_try or node.is_unknown:
+                if self.spent >= (until if is_a_try else most):
+                    return False
+                self._expand(node, tries=is_a_try)
+            seen.add(node)
+            if node.untried and not is_a_try and node not in self._too_large:
+                heappush(ahead, (weight * TRYING, next(order), node, True))
+            for after, share in _attention(node):
+                share = 1 / TRYING if is_a_try else share
+                heappush(ahead, (weight * share, next(order), after, False))
+        return True
+
+    def _follow(self, chances: dict[Node, float], least: float, most: int) -> None:
+        """By the tactic alone, into all that is unknown from these nodes on."""
+        waiting = list(chances.items())
+        for node, chance in waiting:
+            if node.is_unknown and self.spent <= most:
+                self._expand(node, tries=False)
+                waiting += [
+                    (after, chance * share) for after, share in node.chances if chance * share > least
+                ]
 
     def _state(self, queued: tuple[Action, ...]) -> tuple[State, int]:
         round = 0
         if fight := self._world.fight:
             round, fight.round = fight.round, 0
+        if self._period and round > self._first:
+            round = self._first + 1 + (round - self._first - 1) % self._period
         return State(self._world.changes(), queued), round
 
-    def _here(self, queued: tuple[Action, ...]) -> _Node:
-        state, round = self._state(queued)
-        key = state, min(round, self._alike_from)
+    def _here(self, queued: tuple[Action, ...]) -> Node:
+        key = self._state(queued)
         if not (node := self.states.get(key)):
-            node = self.states[key] = _Node()
+            node = self.states[key] = Node(state=key)
             if (fight := self._world.fight) and fight.is_over and not queued:
                 node.end = next(iter(fight.standing_sides), None), True
                 node.value = float(node.end[0] == self._side)
             elif key[1] > self._last:
                 node.end = None, False
-            else:
-                self._waiting.append(key)
         return node
 
     def _go_to(self, state: State, round: int) -> None:
@@ -126,7 +160,7 @@ class BestPlay:
             self._world.fight.round = round
         self._readings.clear()
 
-    def _actions(self, state: State) -> list[Action]:
+    def _actions(self, state: State, *, tries: bool) -> list[Action]:
         """Moves are only those that a tactic would make, since there is no end to where one can walk."""
         if state.queued:
             return [state.queued[0]]
@@ -135,114 +169,94 @@ class BestPlay:
         usual = next_action(fight, self._tactics)
         if fight.upkeep() or (who := fight.acting()[0]).side != self._side:
             return [usual]
+        self.odds.has_a_choice = True
+        if not tries:
+            return [usual]
         legal = (
             action
-            for action in (() if self._narrow else legal_actions(who))
+            for action in legal_actions(who)
             if is_worth_a_try(action, world) and not isinstance(action, Going)
             if not isinstance(action, Deed) or not action.route(world)
         )
         return list(dict.fromkeys([usual, *(decision(own, who) for own in world.game.tactics), *legal]))
 
-    def _leads_to(self, state: State, round: int) -> Iterator[object]:
+    def _ways(self, state: State, round: int, *, tries: bool) -> dict[Action, _Ways]:
         self._go_to(state, round)
-        for action in self._actions(state):
-            mark = self._world.mark()
-            for outcome, chance in self.odds.ways(action).items():
-                self._world.apply(outcome.changes)
-                yield self._state(outcome.queued)[0], chance
-                self._world.rollback(mark)
+        self.odds.budget, self.odds.tries, self.odds.has_a_choice = MOST_BRANCHES_A_STATE, tries, False
+        try:
+            return {action: self.odds.ways(action) for action in self._actions(state, tries=tries)}
+        finally:
+            self.spent += MOST_BRANCHES_A_STATE - self.odds.budget + A_STATE * (1 + 5 * tries)
 
-    def _expand(self, state: State, round: int) -> None:
-        world, node = self._world, self.states[state, round]
-        self._nodes.append(node)
+    def _leads_to(self, found: Mapping[Action, _Ways]) -> list[object]:
+        mark, reached = self._world.mark(), list[object]()
+        for ways in found.values():
+            for outcome, chance in ways.items():
+                self._world.apply(outcome.changes)
+                reached.append((self._state(outcome.queued), chance))
+                self._world.rollback(mark)
+        return reached
+
+    def _check_later_rounds(self, state: State, round: int, now: list[object], *, tries: bool) -> None:
+        """The next that should be alike, and the last."""
+        for later in round + self._period, self._last - (self._last - round) % self._period:
+            if self._leads_to(self._ways(state, later, tries=tries)) != now:
+                raise _Timed
         self._go_to(state, round)
-        actions, is_timed = self._actions(state), bool(self._readings)
-        if actions[1:]:
-            node.who, node.when = world.get(Fight, "fight").acting()[0].name, _situation(world)
-        for action in actions:
-            after = _Node() if actions[1:] else node
-            if actions[1:]:
-                self._nodes.append(after)
+
+    def _expand(self, node: Node, *, tries: bool) -> None:
+        """By the tactic's choice; or if it `tries`, by every one."""
+        world, (state, round) = self._world, node.state
+        try:
+            found = self._ways(state, round, tries=tries)
+        except OverBudget:
+            if not tries:
+                raise
+            self._too_large.add(node)
+            return
+        node.untried = self.odds.has_a_choice and not tries
+        if self._readings and self._period and round > self._first:
+            self._check_later_rounds(state, round, self._leads_to(found), tries=tries)
+        mark, is_a_choice = world.mark(), len(found) > 1
+        node.chances = []
+        moment = _moment(world, "") if tries else None
+        if moment and is_a_choice:
+            node.moment = moment._replace(who=world.get(Fight, "fight").acting()[0].name)
+        for action, ways in found.items():
+            after = Node() if is_a_choice else node
+            if is_a_choice:
                 node.choices.append((after, action.label(world)))
-            self._readings.clear()
-            ways, mark = self.odds.ways(action), world.mark()
-            is_timed |= bool(self._readings)
-            when = _situation(world) if any(outcome.result for outcome in ways) else ""
-            forks: dict[tuple[int, ...], _Node] = {}
+            forks: dict[tuple[int, ...], Node] = {}
             for outcome, chance in ways.items():
                 world.apply(outcome.changes)
                 reached = self._here(state.queued[1:] + outcome.queued)
-                self._answered(after, outcome.result, forks, when).chances.append((reached, float(chance)))
+                _answered(after, outcome.result, forks, moment).chances.append((reached, float(chance)))
                 world.rollback(mark)
-            self._share_out(after)
-        if is_timed and round == self._alike_from:
-            now = list(self._leads_to(state, round))
-            if any(list(self._leads_to(state, later)) != now for later in (round + 1, self._last)):
-                raise _Timed
+            _share_out(after)
 
-    def _answered(
-        self, node: _Node, answers: tuple[Asked, ...], forks: dict[tuple[int, ...], _Node], when: str
-    ) -> _Node:
-        for asked in answers:
-            if not (fork := forks.get(asked.after)):
-                fork = forks[asked.after] = _Node(who=asked.who, when=f"{when}. {asked.text}")
-                node.chances.append((fork, -1))
-                self._nodes.append(fork)
-            if asked.answer == len(fork.choices):
-                fork.choices.append((_Node(), asked.label))
-                self._nodes.append(fork.choices[-1][0])
-            node = fork.choices[asked.answer][0]
-        return node
 
-    def _share_out(self, node: _Node) -> float:
-        """Chances are counted from the top of the action: make them from here. Returns that of being here."""
-        shares = [
-            (after, max(self._share_out(answer) for answer, _ in after.choices) if chance < 0 else chance)
-            for after, chance in node.chances
-        ]
-        whole = sum(chance for _, chance in shares)
-        node.chances = [(after, chance / whole) for after, chance in shares]
-        return whole
+def _answered(
+    node: Node, answers: tuple[Asked, ...], forks: dict[tuple[int, ...], Node], moment: Moment | None
+) -> Node:
+    """The node that these answers lead to, made as it is needed."""
+    for asked in answers:
+        if not (fork := forks.get(asked.after)):
+            assert moment
+            fork = Node(moment=moment._replace(who=asked.who, why=asked.why, question=asked.text))
+            forks[asked.after] = fork
+            node.chances.append((fork, -1))
+        if asked.answer == len(fork.choices):
+            fork.choices.append((Node(), asked.label))
+        node = fork.choices[asked.answer][0]
+    return node
 
-    def _settle(self) -> None:
-        """A choice gives way only to a better one, so that none goes round in a circle."""
-        for _ in range(MOST_SWEEPS):
-            most = 0.0
-            for node in reversed(self._nodes):
-                if node.choices:
-                    for number, (after, _) in enumerate(node.choices):
-                        if after.value > node.choices[node.best][0].value + BETTER:
-                            node.best = number
-                    value = node.choices[node.best][0].value
-                else:
-                    value = sum([after.value * chance for after, chance in node.chances])
-                most, node.value = max(most, value - node.value), value
-            if most < SETTLED / 100:
-                return
-        raise OverBudget
 
-    def played(self, *, best: bool) -> tuple[Mapping[tuple[str | None, bool], float], list[Advice]]:
-        """The chance of each end, by best play or the side's tactic; and where the first differs."""
-        ends, visits = defaultdict[tuple[str | None, bool], float](float), defaultdict[_Node, float](float)
-        ahead = defaultdict[_Node, float](float, {self._start: 1})
-        for _ in range(MOST_SWEEPS):
-            now, ahead = ahead, defaultdict(float)
-            for node, chance in now.items():
-                if node.end:
-                    ends[node.end] += chance
-                elif node.choices:
-                    visits[node] += chance
-                    ahead[node.choices[node.best * best][0]] += chance
-                elif chance > BETTER / 100:
-                    for after, share in node.chances:
-                        ahead[after] += chance * share
-            if sum(ahead.values()) < SETTLED:
-                break
-        else:
-            ends[None, False] += sum(ahead.values())
-        advice = [
-            Advice(node.who, node.when, node.choices[node.best][1], node.choices[0][1], gain, times)
-            for node, times in visits.items()
-            if (gain := node.value - node.choices[0][0].value) > 100 * SETTLED
-        ]
-        return ends, advice
+def _share_out(node: Node) -> float:
+    """Chances are counted from the top of the action: make them from here. Returns that of being here."""
+    shares = [
+        (after, max(_share_out(answer) for answer, _ in after.choices) if chance < 0 else chance)
+        for after, chance in node.chances
+    ]
+    whole = sum(chance for _, chance in shares)
+    node.chances = [(after, chance / whole) for after, chance in shares]
+    return whole

@@ -17,6 +17,7 @@ class Asked(NamedTuple):
     after: tuple[int, ...]
     """The dice and answers that led to the question."""
     who: str
+    why: str
     text: str
     answer: int
     """0 is the tactic's own."""
@@ -30,11 +31,15 @@ class _Reopened(Exception):
 class Branching(Odds):
     """An outcome's result is the side's answers on the way to it. Its chance is given those answers."""
 
-    def __init__(self, world: World, side: str, tactics: Mapping[str, Tactic], *, narrow: bool) -> None:
+    def __init__(self, world: World, side: str, tactics: Mapping[str, Tactic]) -> None:
         super().__init__(world, budget=0, tactics=tactics)
         self.left_to_the_tactic: set[str] = set()
         """Questions inside a rule that repeats, or is remembered, and so cannot be opened."""
-        self._side, self._narrow = side, narrow
+        self.tries = False
+        """Whether to follow every answer, and not only the tactic's."""
+        self.has_a_choice = False
+        """Set when the side could have answered otherwise."""
+        self._side = side
         self._opened: set[object] = set()
         self._within: list[object] = []
         self._asked: list[Asked] = []
@@ -78,11 +83,10 @@ class Branching(Odds):
         usual, who = super().ask(question), question.who
         if not (who and who.side == self._side):
             return usual
-        options = question.options()
-        if self._narrow and question.usage(usual):
-            owns = [tactic.answer(question) for tactic in self.world.game.tactics]
-            options = [option for option in options if option in owns]
-        if not (others := [option for option in options if option != usual]):
+        if not (others := [option for option in question.options() if option != usual]):
+            return usual
+        self.has_a_choice = True
+        if not self.tries:
             return usual
         if None in self._within:
             self.left_to_the_tactic.add(question.why)
@@ -94,5 +98,5 @@ class Branching(Odds):
         number = self._branch(lambda: _Fork([(number, 1) for number in range(len(others) + 1)], 1))
         answer: T = [usual, *others][number]
         label = question.label(answer).partition("\n")[0]
-        self._asked.append(Asked(after, who.name, question.text(), number, label))
+        self._asked.append(Asked(after, who.name, question.why, question.text(), number, label))
         return answer

@@ -37,8 +37,9 @@ class _Move(NamedTuple):
     chance: float
 
 
-def watched(kind: type[Fight], readings: list[None]) -> type[Fight]:
-    """The same kind of fight, which notes each time that its round is read."""
+def with_its_round_watched(start: World) -> tuple[World, list[None]]:
+    """A copy, and a list that grows each time that its fight's round is read."""
+    kind, readings = start.game.fight, list[None]()
     slot: Any = kind.round
 
     def read(fight: Fight) -> Any:
@@ -47,17 +48,16 @@ def watched(kind: type[Fight], readings: list[None]) -> type[Fight]:
 
     watched: Any = new_class(kind.__name__, (kind,))
     watched.round = property(read, slot.__set__)
-    return watched  # type: ignore[no-any-return]
+    pieces = [watched(**asdict(each)) if isinstance(each, Fight) else copy(each) for each in start]
+    return World(replace(start.game, fight=watched), pieces, start.switches), readings
 
 
 class Chain:
     """States are numbered, as their hashes are dear. Moves that never read the round serve every round."""
 
     def __init__(self, fight: Matchup, start: World) -> None:
-        self._readings: list[None] = []
-        kind = watched(start.game.fight, self._readings)
-        pieces = [kind(**asdict(each)) if isinstance(each, Fight) else copy(each) for each in start]
-        self._world = world = World(replace(start.game, fight=kind), pieces, start.switches)
+        self._world, self._readings = with_its_round_watched(start)
+        world = self._world
         self._odds = Odds(world, budget=0, tactics=fight.tactic_by_side)
         self._most_states = 0
         self._tactics = Tactics(world.game.tactic(), fight.tactic_by_side)

@@ -9,7 +9,7 @@ from rulewright.lab.matchups import Matchup, as_matchup
 from rulewright.lab.running import Job, Progress, Runner
 from rulewright.lab.simulating import AnyFight, Simulation, chosen_seed, open_actions, play_enough, summed_up
 from rulewright.lab.statistics import Interval
-from rulewright.lab.tallying import paired
+from rulewright.lab.tallying import matching_sides
 
 
 class Difference(Value):
@@ -61,7 +61,7 @@ def compare(
     with Runner(seed, workers, scheduler, progress) as runner:
         play_enough(runner, job, fights, precision, intervals)
     first, second = (summed_up(*each, runner) for each in zip(pair, job.tallies, open, strict=True))
-    matched = sorted(second.sides, key=lambda each: paired(*pair).index(each.name))
+    matched = sorted(second.sides, key=lambda each: matching_sides(*pair).index(each.name))
     second = replace(second, sides=matched)
     sides = [
         Difference(

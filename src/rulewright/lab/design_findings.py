@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rulewright.lab import charts
-from rulewright.lab.best_play import Advice
 from rulewright.lab.building import Build
 from rulewright.lab.charts import Bar
 from rulewright.lab.mixing import Equilibrium
+from rulewright.lab.policies import Advice
 from rulewright.lab.rechecking import Recheck
 from rulewright.lab.reports import STOPPED, Findings, Table, as_a_page
 from rulewright.lab.solving import Best
@@ -17,11 +17,7 @@ from rulewright.lab.statistics import Interval
 from rulewright.lab.valuing import Valuation
 
 TOGETHER = "Intervals hold at 95% all together."
-NARROWED = (
-    "To keep the states few, this is the best of the actions that the game’s "
-    "tactics take, with any answer to a question. Other actions may do better."
-)
-MOST_ADVICE = 12
+MOST_CASES = 5
 MOST_BARS = 20
 TOO_EASY = 0.95
 
@@ -163,31 +159,29 @@ def of_a_recheck(result: Recheck) -> Findings:
     return replace(found, html=as_a_page(found))
 
 
-def _habits(policy: Sequence[Advice]) -> list[list[str]]:
-    grouped = defaultdict[tuple[str, str, str], list[Advice]](list)
-    for advice in policy:
-        grouped[advice.who, advice.choose, advice.instead_of].append(advice)
-    return [
-        [*words, f"{sum(advice.times for advice in group):.2f}", str(len(group))]
-        for words, group in list(grouped.items())[:MOST_ADVICE]
+def _advised(title: str, policy: Sequence[Advice]) -> Table:
+    rows = [
+        [
+            *(advice.who, advice.when, advice.choose, advice.instead_of),
+            *(f"{advice.gain * 100:+.1f}", f"{advice.times:.2f}"),
+        ]
+        for advice in policy
     ]
+    return Table(title, ["Who", "When", "Choose", "Not", "Points each time", "Times a fight"], rows)
 
 
 def with_best_play(found: Findings, best: Best) -> Findings:
-    rows = [
-        [advice.when, advice.choose, advice.instead_of, f"{advice.gain * 100:+.1f}", f"{advice.times:.2f}"]
-        for advice in best.policy[:MOST_ADVICE]
-    ]
     tables = [
-        Table(
-            "Play as the tactic does, but",
-            ["Who", "Choose", "Not", "Times a fight", "Cases"],
-            _habits(best.policy),
-        ),
-        Table("The cases that matter most", ["When", "Choose", "Not", "Points", "Times a fight"], rows),
+        _advised("Play as the tactic does, but by the first of these that fits", best.rules),
+        _advised("The single cases that matter most", best.policy[:MOST_CASES]),
     ]
-    notes = ["The JSON lists every case." if rows else "Nothing that was tried beats the tactic."]
-    notes += [NARROWED] * best.narrow
+    notes = ["The JSON lists every case." if best.policy else "Nothing that was tried beats the tactic."]
+    notes.append(
+        "Every choice was tried, so no play does better."
+        if best.proven
+        else f"This play’s win rate is exact. Every other choice was tried at {int(best.tried * 1000) / 10}% "
+        "of its decisions, but not every run of several. More --effort tries more."
+    )
     notes += [f"The tactic still answers: {', '.join(best.unsearched)}."] * bool(best.unsearched)
     if expert := best.expert:
         low, high = (best.win_rate - end for end in reversed(expert.interval))
@@ -197,7 +191,7 @@ def with_best_play(found: Findings, best: Best) -> Findings:
         )
     return replace(
         found,
-        headline=f"At its best, {best.side} wins {'at least ' * best.narrow}{best.win_rate:.1%}; "
+        headline=f"At its best, {best.side} wins {'' if best.proven else 'at least '}{best.win_rate:.1%}; "
         f"by its tactic, {best.usual:.1%}.",
         tables=[*found.tables, *(table for table in tables if table.rows)],
         notes=[*found.notes, *notes],

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -11,14 +10,21 @@ from rulewright.engine import Value, World
 from rulewright.engine.rules.play import OverBudget
 from rulewright.errors import RulewrightError
 from rulewright.lab import statistics
-from rulewright.lab.best_play import Advice, BestPlay
+from rulewright.lab.best_play import BestPlay
 from rulewright.lab.chains import FIRST_ROUNDS_SHARE, MOST_BRANCHES, MOST_STATES, SETTLED, Chain
+from rulewright.lab.decisions import End, visits
 from rulewright.lab.matchups import Matchup, as_matchup
+from rulewright.lab.policies import Advice, Case, cases_of, exceptions, rules_of_thumb
 from rulewright.lab.running import Job, Progress, Runner
 from rulewright.lab.simulating import AnyFight, Estimate, chosen_seed, open_actions
 
+USUAL_EFFORT = 250_000
+MOST_EFFORT = 20_000_000
 MOST_STEPS_IN_A_ROUND = 2000
-LIMITS = f"The limit is {MOST_STATES:,} states, or {MOST_BRANCHES:,} branches."
+TOO_MANY = (
+    f"That fight has too many states to solve. The limit is {MOST_STATES:,} states, or {MOST_BRANCHES:,} "
+    "branches. Use `simulate`, which takes a fight of any size."
+)
 NEGLIGIBLE = 1e-12
 """The chance below which a state is not followed."""
 TOLERABLE = 1e-3
@@ -36,13 +42,18 @@ class Best(Value):
     win_rate: float
     usual: float
     """By its own tactic."""
+    proven: bool
+    """Every choice was tried, wherever any could lead. If not, a better way to play may be left."""
+    tried: float
+    """The share of its moments of choice, in this play, at which every other choice was tried."""
+    rules: list[Advice]
+    """The policy in brief. The first that fits is the one to follow."""
     policy: list[Advice]
     """Wherever it parts from that tactic, the weightiest first."""
     unsearched: list[str]
     """Questions that the tactic still answers, since they are asked inside a rule that repeats."""
-    narrow: bool
-    """Its actions were only those of the game's tactics: more may be had."""
     expert: Estimate | None = None
+    """The tactic's exact win rate, and what the expert gained on it with the same luck."""
     seed: int | None = None
 
 
@@ -64,7 +75,7 @@ def solve(
     fight: AnyFight,
     *,
     best: str | int | None = None,
-    narrow: bool = False,
+    effort: int = USUAL_EFFORT,
     expert: int = 0,
     seed: int | None = None,
     workers: int | None = None,
@@ -74,10 +85,12 @@ def solve(
     """Given a game or its id, its sample duel. Raises for a fight with too many states.
 
     The side `best` plays its best against the others' tactics, and the expert plays it for `expert` fights.
-    It keeps to the actions of the game's tactics if `narrow`, or if no more fit.
+    Its choices are tried, the likeliest first, until about `effort` branches have been counted.
     """
-    if (expert or narrow) and best is None:
-        raise RulewrightError("--expert and --narrow are about best play. Name a side with --best.")
+    if (expert or effort != USUAL_EFFORT) and best is None:
+        raise RulewrightError("--expert and --effort are about best play. Name a side with --best.")
+    if not 1 <= effort <= MOST_EFFORT:
+        raise RulewrightError(f"The effort is from 1 to {MOST_EFFORT:,}, not {effort}.")
     fight = as_matchup(fight, scene=2)
     if any(each.draws for each in fight.tactic_by_side.values()):
         raise RulewrightError("A tactic that chooses at random cannot be solved. Use `simulate`.")
@@ -86,61 +99,67 @@ def solve(
         raise RulewrightError("Several fights in a row cannot be solved. Use `simulate`.")
     orders = {tuple(who.id for who in world.cast): world for world in reversed(fight.seatings)}
     worlds = list(fight.seatings if fight.map else orders.values())
-    if best is None:
-        return _averaged(fight, [_solved(fight, world) for world in worlds])
-    side = fight.side(best)
-    for is_narrow in dict.fromkeys([narrow, True]):
-        with suppress(OverBudget):
-            found = [_at_its_best(fight, world, side, narrow=is_narrow) for world in worlds]
-            break
-    else:
-        raise RulewrightError(
-            f"That fight has too many states for best play. {LIMITS} "
-            "Try fewer --rounds, or `simulate` with the expert."
-        )
-    played = _merged([solution.best for solution in found if solution.best])
+    side = None if best is None else fight.side(best)
+    usual = _averaged(fight, [_solved(fight, world) for world in worlds])
+    if side is None:
+        return usual
+    solution, played = _at_its_best(fight, worlds, side, usual, effort, progress)
     if expert:
         with Runner(seed := chosen_seed(seed), workers, scheduler, progress) as runner:
-            runner.run([job := Job(fight.with_tactics({side: "expert"}))], expert)
-        wins = job.tallies[0]["wins", side]
-        estimate = Estimate(wins / job.done, statistics.of_a_share(wins, job.done))
+            runner.run([job := Job(fight, fight.with_tactics({side: "expert"}))], expert)
+        gained, lost = (job.tallies[1][change, fight.sides.index(side)] for change in ("gained", "lost"))
+        low, high = statistics.of_a_paired_difference(gained, lost, job.done)
+        estimate = Estimate(
+            played.usual + (gained - lost) / job.done, (played.usual + low, played.usual + high)
+        )
         played = replace(played, expert=estimate, seed=seed)
-    return replace(_averaged(fight, found), best=played)
+    return replace(solution, best=played)
 
 
-def _at_its_best(fight: Matchup, start: World, side: str, *, narrow: bool) -> Solution:
-    search = BestPlay.of(fight, start, side, narrow=narrow)
-    (ends, policy), (usual, _) = search.played(best=True), search.played(best=False)
+def _at_its_best(
+    fight: Matchup,
+    worlds: Sequence[World],
+    side: str,
+    usual: Solution,
+    effort: int,
+    progress: Progress | None,
+) -> tuple[Solution, Best]:
+    """The mean over the seatings, which share the effort."""
+    ends, cases, unsearched = defaultdict[End, float](float), list[Case](), set[str]()
+    share, states, is_proven, tried, untried = effort // len(worlds), 0, True, 0.0, 0.0
+    for number, world in enumerate(worlds):
+
+        def note(spent: int, before: int = number * share) -> None:
+            if progress:
+                progress(before + spent, effort)
+
+        try:
+            search = BestPlay.of(fight, world, side, share, note)
+        except OverBudget:
+            raise RulewrightError(TOO_MANY) from None
+        met = visits(search.start)
+        for node, times in met.items():
+            if node.end:
+                ends[node.end] += times / len(worlds)
+            tried += times * bool(node.choices)
+            untried += times * node.untried
+        cases += cases_of(met, 1 / len(worlds))
+        unsearched |= search.odds.left_to_the_tactic
+        states, is_proven = max(states, len(search.states)), is_proven and search.is_proven
     sides = [
         SolvedSide(name, ends[name, True], "best" if name == side else tactic.name)
         for name, tactic in fight.tactic_by_side.items()
     ]
-    best = Best(
-        side, ends[side, True], usual[side, True], policy, sorted(search.odds.left_to_the_tactic), narrow
-    )
     unfinished, unresolved = ends[None, False], max(0.0, 1 - sum(ends.values()))
-    return Solution(
-        sides, ends[None, True] + unfinished, unresolved, unfinished, fight.rounds, len(search.states), best
-    )
-
-
-def _merged(found: Sequence[Best]) -> Best:
-    """The mean over seatings. Cases that read alike are one."""
-    cases = defaultdict[tuple[str, str, str, str], list[Advice]](list)
-    for advice in (advice for best in found for advice in best.policy):
-        cases[advice.who, advice.when, advice.choose, advice.instead_of].append(advice)
-    policy = [
-        Advice(*words, sum(case.gain * case.times for case in alike) / times, times / len(found))
-        for words, alike in cases.items()
-        if (times := sum(case.times for case in alike))
-    ]
-    return Best(
-        found[0].side,
-        sum(best.win_rate for best in found) / len(found),
-        sum(best.usual for best in found) / len(found),
-        sorted(policy, key=lambda advice: -advice.gain * advice.times),
-        sorted({why for best in found for why in best.unsearched}),
-        found[0].narrow,
+    return Solution(sides, ends[None, True] + unfinished, unresolved, unfinished, fight.rounds, states), Best(
+        side,
+        ends[side, True],
+        usual.sides[fight.sides.index(side)].win_rate,
+        is_proven,
+        tried / (tried + untried) if untried else 1,
+        rules_of_thumb(cases),
+        exceptions(cases),
+        sorted(unsearched),
     )
 
 
@@ -189,10 +208,7 @@ def _solved(fight: Matchup, start: World) -> Solution:
                         ahead[round + move.rounds_on][move.state] += chance * move.chance
     except OverBudget:
         if 1 - sum(wins.values()) - unfinished > TOLERABLE:
-            raise RulewrightError(
-                f"That fight has too many states to solve. {LIMITS} "
-                "Use `simulate`, which takes a fight of any size."
-            ) from None
+            raise RulewrightError(TOO_MANY) from None
     sides = [SolvedSide(name, wins[name], tactic.name) for name, tactic in fight.tactic_by_side.items()]
     unresolved = max(0.0, 1 - sum(wins.values()) - unfinished)
     return Solution(sides, wins[None] + unfinished, unresolved, unfinished, fight.rounds, len(chain.states))

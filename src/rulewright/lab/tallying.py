@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from rulewright.engine import Act, Action, Character, Question
-from rulewright.engine.drivers.sampling import Stalled
+from rulewright.engine.drivers.sampling import SameLuck, Stalled
 from rulewright.engine.rpg.expert import Remembering
 from rulewright.engine.rpg.sampled_fights import SampledFight
 from rulewright.engine.rpg.search import twin_of
@@ -25,9 +25,9 @@ Tally = Counter[tuple[Any, ...]]
 """Keys begin with what is counted, and go on with whose it is. A key ending in 2 holds squares."""
 
 
-def generator(seed: int, number: int) -> Random:
+def generator(seed: int, number: int, *, paired: bool = False) -> Random:
     """Each fight has its own, so that it plays alike wherever and whenever it is run."""
-    return Random(seed % 2**64 << 40 | number)
+    return (SameLuck if paired else Random)(seed % 2**64 << 40 | number)
 
 
 def _harm_of(who: Character) -> tuple[Callable[[Character], Any], int]:
@@ -128,9 +128,10 @@ class SearchedBout(Bout, Remembering):
     """For a tactic that searches."""
 
 
-def bout_of(fight: Matchup, seed: int, number: int) -> Bout:
+def bout_of(fight: Matchup, seed: int, number: int, *, paired: bool = False) -> Bout:
+    """`paired` is for one that is to be set beside another with the same seed and number."""
     kind = SearchedBout if fight.is_searched else Bout
-    return kind(fight, generator(seed, number), number)
+    return kind(fight, generator(seed, number, paired=paired), number)
 
 
 def _is_lost(who: Character, winner: str | None) -> bool:
@@ -155,7 +156,7 @@ def _count(tally: Tally, bout: Bout, number: int, winner: str | None, over: bool
                 tally[name, who.id, 2] += harm * harm
 
 
-def paired(first: Matchup, other: Matchup) -> tuple[str, ...]:
+def matching_sides(first: Matchup, other: Matchup) -> tuple[str, ...]:
     """The other's sides, in the order that matches the first's: by name if they share them, else by place."""
     return first.sides if set(first.sides) == set(other.sides) else other.sides
 
@@ -166,10 +167,10 @@ def play_batch(fights: Sequence[Matchup], seed: int, numbers: range) -> list[Tal
     for number in numbers:
         first = None
         for fight, tally in zip(fights, tallies, strict=True):
-            bout = bout_of(fight, seed, number)
+            bout = bout_of(fight, seed, number, paired=len(fights) > 1)
             winner, over = bout.play()
             _count(tally, bout, number, winner, over)
-            won = None if winner is None else paired(fights[0], fight).index(winner)
+            won = None if winner is None else matching_sides(fights[0], fight).index(winner)
             if tally is tallies[0]:
                 first = won
             elif won != first:

@@ -101,7 +101,7 @@ def _play_well(plan: _Plan, fights: Sequence[Matchup], seed: int, numbers: range
     def play(fight: Matchup, number: int, tactic: Tactic, opening: Sequence[Any] = ()) -> tuple[bool, Any]:
         made: list[tuple[str, Any]] = []
         played = fight.with_tactics({side: PlayingWell(tactic, plan.effort, fighters, made, opening)})
-        return bout_of(played, seed, number).play()[0] == side, made
+        return bout_of(played, seed, number, paired=True).play()[0] == side, made
 
     for number in numbers:
         won, made = play(fights[0], number, plan.tactic)

@@ -1,7 +1,9 @@
 """The sampling driver: a seeded generator and tactics, with no tape and no wording."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import shake_128
 from random import Random
+from struct import unpack
 from typing import Any, TypeVar
 
 from rulewright.engine.rules.actions import Action
@@ -21,6 +23,23 @@ class Stalled(RuleFault):
     """A round that never ends."""
 
 
+class SameLuck(Random):
+    """Gives each character's first, second, … roll of each kind the same dice, whatever comes between.
+
+    Two plays that part ways then differ by their choices, and not by who gets whose dice.
+    """
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self._seed, self._thrown = seed, dict[str, int]()
+
+    def faces(self, throw: Throw) -> list[int]:
+        kind = f"{throw.who and throw.who.id} {throw.why}"
+        number = self._thrown[kind] = self._thrown.get(kind, 0) + 1
+        drawn = shake_128(f"{self._seed} {number} {kind}".encode()).digest(4 * throw.count)
+        return [(each * throw.sides >> 32) + 1 for each in unpack(f"<{throw.count}I", drawn)]
+
+
 class Sample(Play):
     """`tactics` are by side; any other side uses the game's default."""
 
@@ -29,6 +48,7 @@ class Sample(Play):
     ) -> None:
         super().__init__(world, extras)
         self._random, self._throws = rng.random, 0
+        self._luck = rng if isinstance(rng, SameLuck) else None
         self.tactics = Tactics(
             world.game.tactic(), {side: each.for_fight(rng) for side, each in tactics.items()}
         )
@@ -38,9 +58,12 @@ class Sample(Play):
         self._throws += 1
         if self._throws > MOST_THROWS:
             raise RuleFault(ENDLESS)
-        faces = []
-        for _ in range(throw.count):  # Quicker than a comprehension, for so few.
-            faces.append(int(random() * sides) + 1)
+        if self._luck:
+            faces = self._luck.faces(throw)
+        else:
+            faces = []
+            for _ in range(throw.count):  # Quicker than a comprehension, for so few.
+                faces.append(int(random() * sides) + 1)
         return sum(faces) if throw.read is TOTAL else throw.read.read(faces)
 
     def ask(self, question: Question[T]) -> T:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeVar
 
+from rulewright.engine.drivers.sampling import SameLuck
 from rulewright.engine.grid.positions import distance
 from rulewright.engine.rpg.abilities import UseAbility
 from rulewright.engine.rpg.deeds import Deed, is_misaimed
@@ -227,6 +228,6 @@ class Expert(Tactic):
             seed = rng.getrandbits(48)
             for option, row in zip(ours, payoffs, strict=True):
                 for column, reply in enumerate(theirs):
-                    row[column] += played_out(rollout := sealed(option, Random(seed), reply), side)[0]
+                    row[column] += played_out(rollout := sealed(option, SameLuck(seed), reply), side)[0]
                     spent += rollout.actions + 3
         return rng.choices(ours, best_mix(payoffs)[0])[0]

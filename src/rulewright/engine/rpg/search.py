@@ -1,11 +1,10 @@
 """Weighing options by playing the rest of the fight many times, with the game's own tactics."""
 
 from collections.abc import Callable, Sequence
-from math import sqrt
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from rulewright.engine.drivers.sampling import Stalled
+from rulewright.engine.drivers.sampling import SameLuck, Stalled
 from rulewright.engine.rpg.sampled_fights import SampledFight
 from rulewright.engine.rules.play import Play
 from rulewright.engine.state.kept import share_figures
@@ -15,12 +14,16 @@ T = TypeVar("T")
 MOST_ROUNDS = 30
 FIRST_LOOK = 2
 """Rollouts of each option before any is dropped."""
-MARGIN = 0.15
+LAST_LOOK = 40
+"""Rollouts that the best other option may have while it is ahead, whatever the effort."""
+ALIKE = 6
+"""Rollouts that go just as the usual option's do, after which an option is taken to make no difference."""
+MARGIN = 0.3
 """What health left is worth, beside a win, so that a fight that is all but decided is still played well."""
 CHOOSING = 0.7
 """The share of the effort that finds the best other option. The rest tries that against the usual one."""
-SURE_ENOUGH = 0.2
-"""Standard errors by which an option must beat the usual one."""
+DOUBT = 12
+"""How many times their variance an option's gains must add up to. Most options are worse than the usual."""
 
 
 class Weighed(NamedTuple, Generic[T]):
@@ -81,11 +84,12 @@ def played_out(play: SampledFight, side: str) -> tuple[float, bool]:
     return won + MARGIN / 2 * (sum(ours) / max(1, len(ours)) - sum(theirs) / max(1, len(theirs))), won
 
 
-def _beats(option: Weighed[T], usual: Weighed[T], since: int) -> bool:
-    """Only by rollouts that had no part in choosing it, since the best of many is mostly the luckiest."""
-    gains = [ours - theirs for ours, theirs in zip(option.worths[since:], usual.worths[since:], strict=True)]
+def _evidence(option: Weighed[T], usual: Weighed[T]) -> float:
+    """Above 0 if it is ahead of the usual one, and above 1 if it is likely to be better in truth."""
+    gains = [ours - theirs for ours, theirs in zip(option.worths, usual.worths, strict=True)]
     mean = sum(gains) / len(gains)
-    return mean > SURE_ENOUGH * sqrt(sum((gain - mean) ** 2 for gain in gains)) / len(gains)
+    variance = (1 + sum((gain - mean) ** 2 for gain in gains)) / len(gains)
+    return sum(gains) / (DOUBT * variance)
 
 
 def never_late(_share: float) -> bool:
@@ -102,30 +106,36 @@ def weigh(
 ) -> list[Weighed[T]]:
     """The best first. The first option is the usual one, and stands unless another clearly does better.
 
-    `begin` takes an option in a world of its own. All meet the same dice, and the worse half is dropped
+    `begin` takes an option in a world of its own. All have the same luck, and the worse half is dropped
     again and again, until `effort` actions have been played, or it `is_late` for that share of the work.
     """
     usual, *left = everything = [Weighed(option, [], []) for option in options]
     spent = 0
 
-    def play(until: float, least: int) -> None:
+    def look() -> None:
         nonlocal spent
-        while len(usual.worths) < least or (spent < until and not is_late(until / effort)):
-            seed = rng.getrandbits(48)
-            for weighed in usual, *left:
-                rollout = begin(weighed.option, Random(seed))
-                worth, won = played_out(rollout, side)
-                weighed.worths.append(worth)
-                weighed.wins.append(won)
-                spent += rollout.actions + 3
+        seed = rng.getrandbits(48)
+        for weighed in usual, *left:
+            worth, won = played_out(rollout := begin(weighed.option, SameLuck(seed)), side)
+            weighed.worths.append(worth)
+            weighed.wins.append(won)
+            spent += rollout.actions + 3
 
+    for _ in range(FIRST_LOOK):
+        look()
     halvings = max(1, (len(left) - 1).bit_length())
     for stage in range(1, halvings + 1):
-        play(effort * CHOOSING * stage / halvings, FIRST_LOOK)
-        left = sorted(left, key=lambda weighed: -sum(weighed.worths))[: -(-len(left) // 2)]
-    best, since = usual, len(usual.worths)
-    if left and sum(left[0].worths) > sum(usual.worths):
-        play(effort, since + FIRST_LOOK)
-        best = left[0] if _beats(left[0], usual, since) else usual
+        share, least = CHOOSING * stage / halvings, FIRST_LOOK + stage - 1
+        while left and (spent < effort * share or len(usual.worths) < least) and not is_late(share):
+            look()
+            if len(usual.worths) == ALIKE:
+                left = [weighed for weighed in left if weighed.worths != usual.worths]
+        kept = 2 ** (halvings - stage)
+        left = sorted(left, key=lambda weighed: (weighed.worths == usual.worths, -sum(weighed.worths)))[:kept]
+    while left and 0 < _evidence(left[0], usual) < 2 and not is_late(1):
+        if spent >= effort and len(usual.worths) >= LAST_LOOK:
+            break
+        look()
+    best = left[0] if left and _evidence(left[0], usual) > 1 else usual
     others = [weighed for weighed in everything if weighed is not best]
     return [best, *sorted(others, key=lambda weighed: (-len(weighed.worths), -sum(weighed.worths)))]

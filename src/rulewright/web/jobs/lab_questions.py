@@ -183,7 +183,7 @@ def answer(
         case "sealed":
             return findings(lab.sealed(fight, always=form.always, **fewer))
         case "best":
-            return findings(lab.solve(fight, best=1))
+            return findings(lab.solve(fight, best=1, progress=progress))
         case "recheck":
             pairs = numbered_apart([(name, saved, _after(saved, form)) for name, saved in fights])
             return findings(rechecked(pairs, (), _changes(form), **running))

@@ -80,7 +80,8 @@ def bare_fight(random):
 
 
 def against_the_floor():
-    fight, fights, bare_fights = lab.matchup("bind", FOUR_A_SIDE), 1000, 20_000
+    fight = lab.matchup("bind", FOUR_A_SIDE, tactics=dict.fromkeys((1, 2), "straightforward"))
+    fights, bare_fights = 1000, 20_000
     ours, floor, wins, bare_wins = [], [], 0, 0
     for seed in range(REPEATS):
         seconds, [counted] = timed(partial(play_batch, [fight], seed, range(fights)))

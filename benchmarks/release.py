@@ -15,14 +15,20 @@ import sys, time
 from rulewright import lab
 from rulewright.lab.tallying import play_batch
 for line in sys.stdin:
-    game, scene, fights = line.split()
-    fight = lab.matchup(game, scene=int(scene))
+    game, scene, fights, tactic = line.split()
+    fight = lab.matchup(game, scene=int(scene), tactics={1: tactic, 2: tactic})
     began = time.process_time()
     play_batch([fight], 0, range(int(fights)))
     print(int(fights) / (time.process_time() - began), flush=True)
 """
-DEMOS = {"bind": (5, 300), "malleus": (1, 40), "shimmer": (1, 120), "saga": (1, 120), "sirpas": (1, 70)}
-"""Which of today's scenes is the release's demo, and how many fights to time."""
+DEMOS = {
+    "bind": (5, 300, "straightforward"),
+    "malleus": (1, 40, "straightforward"),
+    "shimmer": (1, 120, "direct"),
+    "saga": (1, 120, "bold"),
+    "sirpas": (1, 70, "steady"),
+}
+"""Which of today's scenes is the release's demo, how many fights to time, and its default tactic."""
 
 
 def timer(source):
@@ -45,10 +51,11 @@ if __name__ == "__main__":
         ratios = {"demo": [], "duel": []}
         with timer(Path(folder)) as old, timer(ROOT) as new:
             for game in sys.argv[1:] or DEMOS:
-                scene, fights = DEMOS[game]
+                scene, fights, tactic = DEMOS[game]
                 for kind, then, now, count in ("demo", 1, scene, fights), ("duel", 2, 2, 400):
+                    alike = count, tactic
                     turns = [
-                        (rate(old, game, then, count), rate(new, game, now, count)) for _ in range(TURNS)
+                        (rate(old, game, then, *alike), rate(new, game, now, *alike)) for _ in range(TURNS)
                     ]
                     before, after = map(max, zip(*turns, strict=True))
                     ratios[kind].append(after / before)

@@ -11,7 +11,9 @@ from rulewright.engine import load_game
 from rulewright.engine.rpg.equilibrium import best_mix
 from rulewright.engine.rpg.expert import Expert
 from rulewright.errors import RulewrightError
+from rulewright.lab.decisions import Moment
 from rulewright.lab.findings import findings
+from rulewright.lab.policies import Case, rules_of_thumb
 from rulewright.lab.tallying import play_batch
 from tests.lab.tiny import game, win_rate
 
@@ -36,13 +38,23 @@ def test_nothing_is_found_between_two_identical_options():
     assert (found["Cut"].verdict, found["Chop"].verdict) == ("", "")
 
 
-def test_a_free_blow_at_plus_five_is_found_in_a_real_game():
+def with_a_smite():
     smite = {"target": "foe", "range": 60, "effects": [{"damage": "3d6+5", "direct": True}]}
     pack = {
         "abilities": {"Smite": smite},
         "stock": {"Adept": {"like": "Goblin", "known_abilities": ["Smite"]}},
     }
-    fight = lab.matchup(load_game("bind").with_packs([json.dumps(pack)]), ["adept", "soldier"])
+    return load_game("bind").with_packs([json.dumps(pack)])
+
+
+class Plain(type(load_game("bind").tactic())):
+    """Never thinks of its abilities."""
+
+    weighs_abilities = True
+
+
+def test_a_free_blow_at_plus_five_is_found_in_a_real_game():
+    fight = lab.matchup(with_a_smite(), ["adept", "soldier"])
     best, *_ = lab.options(fight, fights=16, effort=1, **HERE).options
     assert (best.name, best.verdict) == ("Smite", "always right")
 
@@ -59,11 +71,60 @@ def test_best_play_answers_by_the_dice_that_it_has_seen_and_no_others():
     assert lab.solve(game(Gamble=2), best=1).best.win_rate == pytest.approx(win_rate(1 / 3 + 2 / 9, 1 / 3))
 
 
-def test_best_play_narrows_its_choices_where_they_do_not_fit_and_says_so(monkeypatch):
-    monkeypatch.setattr("rulewright.lab.best_play.FIRST_ROUNDS_SHARE", 0)
-    result = lab.solve(game(Gamble=2, Thrust=6), best=1)
-    assert (result.best.narrow, result.best.win_rate) == (True, pytest.approx(win_rate(5 / 9, 1 / 3)))
-    assert "wins at least" in findings(result).headline
+def test_best_play_is_proven_only_once_every_choice_is_tried():
+    hasty, whole = (lab.solve(game(Jab=1, Thrust=3), best=1, effort=effort) for effort in (1, 10_000))
+    assert (hasty.best.proven, hasty.best.tried, hasty.best.win_rate) == (False, 0, pytest.approx(0.5))
+    assert "wins at least" in findings(hasty).headline
+    assert (whole.best.proven, whole.best.tried) == (True, 1)
+    assert "no play does better" in " ".join(findings(whole).notes)
+
+
+def test_best_play_finds_what_pays_only_in_two_steps():
+    # Aiming costs the turn and adds 1 to skill, of which Jab needs 2 before it can hit at all.
+    best = lab.solve(game(Jab=-1, Aim=0), best=1).best
+    assert (best.usual, best.win_rate) == pytest.approx((0, 1))
+    assert [(rule.choose, rule.instead_of) for rule in best.rules] == [("Aim", "Jab")]
+
+
+@pytest.mark.parametrize(("kind", "rounds"), [("Even", range(2, 101, 2)), ("Late", range(5, 101))])
+def test_best_play_knows_which_round_it_is(kind, rounds):
+    # Each hits for sure, but only in those rounds. The foe's Jab hits one time in six, as ours does.
+    def wins(foe_first):
+        alive, won = 1.0, 0.0
+        for round in range(1, 101):
+            alive *= 5 / 6 if foe_first else 1
+            chance = 1 if round in rounds else 1 / 6
+            won, alive = won + alive * chance, alive * (1 - chance) * (1 if foe_first else 5 / 6)
+        return won
+
+    best = lab.solve(game(Jab=1, **{kind: 6}), best=1).best
+    assert best.win_rate == pytest.approx((wins(True) + wins(False)) / 2)
+
+
+def test_best_play_in_a_real_duel_is_no_worse_than_the_books_better_answer_to_a_tie():
+    result = lab.solve("bind", best=1, effort=30_000)
+    assert result.best.usual == pytest.approx(0.528415, abs=1e-6)
+    assert result.best.win_rate >= 0.590033
+    assert result.unresolved < 1e-8
+    assert (result.best.rules[0].choose, result.best.rules[0].instead_of) == ("Both", "Neither")
+
+
+def test_a_rule_of_thumb_names_the_figure_that_decides():
+    def case(ours, theirs):
+        gain = 0.2 if theirs <= 3 else -0.1
+        moment = Moment("Ann", {("Ann", "HP"): ours, ("Bob", "HP"): theirs}, ())
+        return Case(moment, 0.1, {"Wait": 0, "Lunge": gain}, "Lunge" if gain > 0 else "Wait")
+
+    [rule] = rules_of_thumb([case(ours, theirs) for ours in (1, 2) for theirs in range(1, 7)])
+    assert (rule.when, rule.choose, rule.instead_of) == ("Bob has HP 3 or less", "Lunge", "Wait")
+    assert (rule.gain, rule.times) == pytest.approx((0.2, 0.6))
+
+
+def test_best_play_finds_a_planted_blow_in_a_real_game():
+    best = lab.solve(
+        lab.matchup(with_a_smite(), ["adept", "goblin"], tactics={1: Plain()}), best=1, effort=8000
+    )
+    assert "Smite" in best.best.rules[0].choose
 
 
 def test_best_play_keeps_to_the_round_limit():

@@ -7,6 +7,7 @@ import pytest
 
 from rulewright import lab
 from rulewright.engine import StartFight, load_game, ready_to_fight
+from rulewright.engine.drivers.sampling import SameLuck, Sample
 from rulewright.engine.registry import game_ids
 from rulewright.engine.rpg.expert import Expert, actions_to_weigh, weigh_actions
 from rulewright.engine.rpg.offers import decision
@@ -15,6 +16,7 @@ from rulewright.engine.rpg.tactics import tactic_named
 from rulewright.errors import RulewrightError
 from rulewright.lab.findings import findings
 from rulewright.lab.tallying import play_batch
+from tests.lab import tiny
 
 AIMED = {"target": "foe", "range": 60}
 ABILITIES = {
@@ -87,7 +89,7 @@ def test_the_range_covers_every_tactic_tried_and_only_the_fallen_die():
     result = lab.simulate(lab.matchup("bind", ["soldier", "2 goblin"]), fights=60, seed=1, workers=1)
     ours = result.sides[0]
     rates = [ours.win_rate, *(tried.win_rates[ours.name] for tried in result.variations)]
-    assert {tried.tactic for tried in result.variations} == {"careless", "cunning"}
+    assert {tried.tactic for tried in result.variations} == {"careless", "straightforward", "cunning"}
     assert ours.range == (min(rates), max(rates))
     assert 0 < result.characters[0].dies.mean <= result.characters[0].falls.mean
 
@@ -139,3 +141,45 @@ def test_a_fair_number_keeps_the_other_foes_and_says_when_none_will_do():
     result = lab.balance(fight, 0.9, kind="goblin", fights=30, seed=1, workers=1)
     assert (result.nearest.values, result.nearest.fights) == (["0"], 60)
     assert findings(result).headline.startswith("No number of Goblin gives 90%")
+
+
+def test_with_the_same_luck_one_characters_rolls_do_not_shift_anothers():
+    world = lab.matchup("bind", ["soldier", "goblin"]).world
+    soldier, goblin = world.cast
+
+    def goblins_rolls(between):
+        play, rolls = Sample(world, SameLuck(7)), []
+        for _ in range(600):
+            for _ in range(between):
+                play.roll(soldier, 2, 6, why="attack")
+                play.roll(goblin, 1, 6, why="damage")
+            rolls.append(play.roll(goblin, 2, 6, why="attack"))
+        return rolls
+
+    rolls = goblins_rolls(0)
+    assert rolls == goblins_rolls(2)
+    assert set(rolls) == set(range(2, 13))
+    assert rolls.count(7) == pytest.approx(100, abs=3 * (600 * 5 / 36) ** 0.5)
+
+
+def test_it_keeps_to_the_default_where_nothing_is_better():
+    fight = lab.matchup(tiny.game(Cut=3, Chop=3, Slap=2, Tap=1), tactics={1: Expert(300)})
+    [tally] = play_batch([fight], 1, range(40))
+    assert tally["used", "Us", "Chop"] == tally["used", "Us", "Tap"] == 0
+    assert tally["used", "Us", "Slap"] < tally["used", "Us", "Cut"] / 10
+
+
+@pytest.mark.parametrize(
+    ("game", "sides", "plainer"),
+    [
+        ("bind", ["4 goblin, ogre", "asha, borin"], "straightforward"),
+        ("saga", ["A: guard", "B: guard"], "bold"),
+        ("sirpas", ["A: guard", "B: guard"], "steady"),
+    ],
+)
+def test_the_default_tactic_beats_the_plainer_one(game, sides, plainer):
+    fight = lab.matchup(game, sides, tactics={1: plainer, 2: plainer})
+    result = lab.compare(
+        fight, fight.with_tactics({fight.sides[0]: load_game(game).tactic()}), fights=80, seed=1
+    )
+    assert result.sides[0].interval[0] > 0

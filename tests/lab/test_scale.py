@@ -11,6 +11,7 @@ from distributed import LocalCluster
 
 from rulewright import lab
 from rulewright.engine.registry import load_game
+from tests.lab import tiny
 from tests.serving import RULEWRIGHT
 
 
@@ -87,6 +88,29 @@ def test_a_cluster_gives_the_same_even_if_a_worker_is_killed(fight, alone):
             for more in ([], ["--scheduler", cluster.scheduler_address])
         )
         assert here == there
+
+
+@pytest.mark.long
+def test_losing_the_scheduler_loses_nothing_that_was_counted(fight, alone, caplog):
+    quiet = {"dashboard_address": None, "host": "127.0.0.1", "silence_logs": 50}
+    counted = []
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **quiet
+    ) as cluster:
+        build = lab.builds(tiny.game(Jab=1), "fencer", generations=1, fights=10, seed=1, workers=1)
+        far = {"seed": 1, "scheduler": cluster.scheduler_address}
+        assert lab.builds(tiny.game(Jab=1), "fencer", generations=1, fights=10, **far) == build
+        worths = lab.options("bind", fights=2, effort=1, seed=1, workers=1)
+        assert lab.options("bind", fights=2, effort=1, **far) == worths
+
+        def progress(done, _):
+            counted.append(done)
+            if len(counted) == 3:
+                cluster.close()
+
+        assert lab.simulate(fight, fights=200, **far | {"seed": 5}, progress=progress) == alone
+    assert counted == sorted(counted)
+    assert "The cluster was lost" in caplog.text
 
 
 def test_memory_does_not_grow_with_the_number_of_fights():

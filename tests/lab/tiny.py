@@ -43,6 +43,10 @@ class Sign(rw.Question[str]):
         return option
 
 
+def is_its_round(kind, fight):
+    return fight.round % 2 == 0 if kind == "Even" else kind != "Late" or fight.round >= 5
+
+
 class Blow(rw.Deed[Fencer], tag="blow"):
     """It hits on so many faces of a d6, and on one more for each point of skill."""
 
@@ -68,7 +72,9 @@ class Blow(rw.Deed[Fencer], tag="blow"):
         if self.kind == "Signs":
             ours, theirs = play.ask_all([Sign(who), Sign(foe)])
             who.heart, foe.heart = int(BEATS[ours] == theirs), int(BEATS[theirs] == ours)
-        elif play.each([0], hits)[0]:
+        elif self.kind == "Aim":
+            who.skill = min(3, who.skill + 1)
+        elif is_its_round(self.kind, who.world.fight) and play.each([0], hits)[0]:
             foe.heart = 0
         rw.end_turn(who)
 

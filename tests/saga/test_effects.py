@@ -102,7 +102,7 @@ def test_bars_narrow_the_choices():
     assert defences(world, "Bash", actor="B", victim="A") == {"parry": 1}
     do(world, GiveEffect(("B",), name="Stunned", by=0, bars=("actions", "reactions")))
     assert (choices(b), defences(world, "Bash")) == ({"Pass", "Surrender"}, {"none": 0})
-    assert [tactic.choose(b).action for tactic in GAME.tactics] == ["Pass", "Pass"]
+    assert {tactic.choose(b).action for tactic in GAME.tactics} == {"Pass"}
     assert "Hold" not in choices(a), "who cannot move cannot close to Dagger distance"
 
 

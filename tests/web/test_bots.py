@@ -181,7 +181,7 @@ def test_a_command_whose_reply_is_lost_runs_once(served):
 
 
 def test_an_action_that_plays_out_later_has_the_odds_of_its_round(tmp_path):
-    with Served(tmp_path, "demo", "saga") as served:
+    with Served(tmp_path, "demo", "saga", "--scene", "2") as served:
         host = seats_of(served)[0]
         host.send(type="act", action={"type": "end-fight"})
         start = next(each for each in host.view().offers if each.command["action"]["type"] == "confront")

@@ -1,10 +1,15 @@
 """Hints, and creatures that are handed to the expert, on a running server."""
 
 import time
+from contextlib import closing
 
 import pytest
 
+from rulewright.table.views.hints import Decision, think
+from rulewright.testing.random_play import scene_table
+from tests.lab import tiny
 from tests.serving import GOBLINS_AND_A_GHOUL, Served
+from tests.table.sitting import Sitting
 
 
 def test_a_hint_is_a_command_with_its_reason_and_none_is_given_against_concealed_foes(tmp_path):
@@ -31,3 +36,15 @@ def test_the_expert_plays_those_who_are_handed_to_it(game, tmp_path):
         while not any(line["dice"] for line in host.log(after=after)):
             assert time.monotonic() < deadline
             time.sleep(0.2)
+
+
+def test_at_the_table_a_sealed_choice_is_drawn_from_the_mix(tmp_path, monkeypatch):
+    monkeypatch.setattr("rulewright.table.views.hints.EFFORT", 200)
+    game = tiny.game(Signs=0)
+    with closing(scene_table(game, tmp_path, game.scenes[0])) as table:
+        at = Sitting(table)
+        at.act(at.gm, **at.view(at.gm).offers[0].command["action"])
+        asked = Decision.due(table, at.viewer(at.gm))[0]
+        thoughts = [asked.hints(think(asked.dilemma)) for _ in range(25)]
+    assert {hint.label: hint.share for hint in thoughts[0]} == pytest.approx(dict.fromkeys(tiny.BEATS, 1 / 3))
+    assert len({hints[0].label for hints in thoughts}) > 1

@@ -18,7 +18,7 @@ from rulewright.engine.rules.play import OverBudget
 from rulewright.engine.rules.tactics import Tactics
 from rulewright.lab.branching import Asked, Branching
 from rulewright.lab.chains import MOST_BRANCHES, SETTLED, State, with_its_round_watched
-from rulewright.lab.decisions import Moment, Node, last_first, settle, visits
+from rulewright.lab.decisions import Moment, Node, last_first, prefer_the_tactic, settle, visits
 from rulewright.lab.matchups import Matchup
 from rulewright.lab.setups import USUAL_ROUNDS
 
@@ -91,6 +91,8 @@ class BestPlay:
         return not any(node.untried or node.is_unknown for node in last_first(self.start))
 
     def _searched(self, effort: int, note: Callable[[int], None]) -> "BestPlay":
+        self._look(0, MOST_BRANCHES)
+        self.spent = 0  # The tactic's own play costs no effort.
         for look in range(1, LOOKS + 1):
             is_done = self._look(effort * look**2 // LOOKS**2, effort)
             note(min(self.spent, effort))
@@ -99,6 +101,7 @@ class BestPlay:
             settle(self.start, ROUGHLY)
         while True:
             settle(self.start, SETTLED / 100)
+            prefer_the_tactic(self.start)
             unknown = {node: times for node, times in visits(self.start).items() if node.is_unknown}
             if sum(unknown.values()) < SETTLED or self.spent > effort + MOST_BRANCHES:
                 return self

@@ -7,10 +7,10 @@ from random import Random
 from typing import Any, TypeVar
 
 from rulewright.engine import Action, Character, Fight, Question, Tactic
-from rulewright.engine.rpg.expert import actions_to_weigh, answers_to_weigh, is_worth_a_try, weigh_actions
+from rulewright.engine.rpg.expert import actions_to_weigh, is_worth_a_try, weigh_actions
 from rulewright.engine.rpg.movement import Going
 from rulewright.engine.rpg.offers import candidates, decision, is_legal
-from rulewright.engine.rpg.search import weigh
+from rulewright.engine.rpg.search import answers_to_weigh, weigh
 from rulewright.engine.rpg.tactics import GIVING_UP
 from rulewright.engine.rules.tactics import Tactics
 

@@ -101,3 +101,20 @@ def visits(start: Node) -> dict[Node, float]:
         if sum(ahead.values()) < SETTLED / 100:
             break
     return dict(times)
+
+
+def prefer_the_tactic(start: Node) -> None:
+    """Where it is as good, unless that would put off for ever what wins."""
+    ties = {
+        node: node.best
+        for node in last_first(start)
+        if node.best and node.value - node.choices[0][0].value < SETTLED
+    }
+    for node in ties:
+        node.best = 0
+    if (
+        sum(node.value * times for node, times in visits(start).items() if node.end)
+        < start.value - 100 * SETTLED
+    ):
+        for node, best in ties.items():
+            node.best = best

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulewright.engine import Value
-from rulewright.lab.chains import SETTLED
 from rulewright.lab.decisions import Moment, Node
 
 MOST_RULES = 8
@@ -14,6 +13,8 @@ WORTH_A_TEST = 1.1
 """How many times as much a rule must gain, for one more test in it."""
 WORTH_A_RULE = 0.02
 """Of what the first rule gains."""
+LEAST_GAIN = 1e-6
+"""What is credited to a choice that could as well be made later, but has to be made."""
 RARE = 1e-4
 """Times a fight. Rarer cases do not shape a rule."""
 
@@ -51,7 +52,10 @@ def cases_of(visits: Mapping[Node, float], share: float) -> Iterator[Case]:
             for after, label in node.choices:
                 gain = after.value - node.choices[0][0].value
                 gains[label] = max(gain, gains.get(label, gain))
-            yield Case(node.moment, times * share, gains, node.choices[node.best][1])
+            best = node.choices[node.best][1]
+            if node.best:
+                gains[best] = max(gains[best], LEAST_GAIN)
+            yield Case(node.moment, times * share, gains, best)
 
 
 def _in_words(moment: Moment) -> str:
@@ -77,7 +81,7 @@ def exceptions(cases: Sequence[Case]) -> list[Advice]:
     """The weightiest first. Cases that read alike are one."""
     alike = defaultdict[tuple[str, str, str, str], list[Case]](list)
     for case in cases:
-        if case.gains[case.best] > 100 * SETTLED:
+        if case.best != case.usual:
             alike[_in_words(case.moment), case.best, case.moment.who, case.usual].append(case)
     found = [_advice(group, when, choose) for (when, choose, _, _), group in alike.items()]
     return sorted(found, key=lambda advice: -advice.gain * advice.times)
@@ -129,7 +133,7 @@ def rules_of_thumb(cases: Sequence[Case]) -> list[Advice]:
         weighed = [(advice.gain * advice.times, advice, covered) for advice, covered in found]
         return max(weighed, key=lambda rule: rule[0], default=(0, None, []))
 
-    best, rules, least = {key: best_of(group) for key, group in alike.items()}, list[Advice](), 100 * SETTLED
+    best, rules, least = {key: best_of(group) for key, group in alike.items()}, list[Advice](), 0.0
     while best and len(rules) < MOST_RULES:
         key = max(best, key=lambda key: best[key][0])
         weight, advice, covered = best[key]

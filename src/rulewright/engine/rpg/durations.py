@@ -19,11 +19,13 @@ from rulewright.engine.state.world import Character, Surroundings
 
 
 def _counting_on(who: Character) -> Iterator[tuple[Character, Callable[[ActiveEffect], bool]]]:
-    """Each bearer of effects, with a test for those that count this character's turns."""
+    """Each bearer of effects that count this character's turns, with a test for those."""
     fight = who.world.fight
-    for bearer in fight.cast if fight else [who]:
-        if bearer.active_effects:
-            yield bearer, partial(_counts, bearer, who)
+    for bearer in who.world.named(fight.fighters) if fight else [who]:
+        for active in bearer.active_effects:
+            if active.rounds and _counts(bearer, who, active):
+                yield bearer, partial(_counts, bearer, who)
+                break
 
 
 def _counts(bearer: Character, who: Character, active: ActiveEffect) -> bool:

@@ -1,17 +1,19 @@
 """Weighing options by playing the rest of the fight many times, with the game's own tactics."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from rulewright.engine.drivers.sampling import SameLuck, Stalled
 from rulewright.engine.rpg.sampled_fights import SampledFight
 from rulewright.engine.rules.play import Play
+from rulewright.engine.rules.questions import Question
 from rulewright.engine.state.kept import share_figures
 from rulewright.engine.state.world import Character, World
 
 T = TypeVar("T")
 MOST_ROUNDS = 30
+MOST_OPTIONS = 24
 FIRST_LOOK = 2
 """Rollouts of each option before any is dropped."""
 LAST_LOOK = 40
@@ -34,6 +36,21 @@ class Weighed(NamedTuple, Generic[T]):
     @property
     def win_rate(self) -> float:
         return sum(self.wins) / len(self.wins)
+
+
+def a_few(options: Iterable[T], kind: Callable[[T], object]) -> list[T]:
+    """As many kinds as there is room for, and then more of each."""
+    seen: dict[object, int] = {}
+    ranked: list[tuple[int, int, T]] = []
+    for option in options:
+        seen[kind(option)] = rank = seen.get(kind(option), -1) + 1
+        ranked.append((rank, len(ranked), option))
+    return [option for _, _, option in sorted(ranked)[:MOST_OPTIONS]]
+
+
+def answers_to_weigh(question: Question[T], usual: T) -> list[T]:
+    others = (option for option in question.options() if option != usual)
+    return a_few([usual, *others], lambda option: question.usage(option) or question.group(option))
 
 
 def twin_of(world: World) -> World:

@@ -118,7 +118,7 @@ GAME = Game(
     stat_block=STAT_BLOCK,
     builder=build,
     look=Look(paper=95, accent=155, lettering="old style", corners=8),
-    tactics=(tactics.Straightforward(), tactics.Cunning()),
+    tactics=(tactics.Pressing(), tactics.Straightforward(), tactics.Cunning()),
     scenes=SCENES,
     quick_checks=(quick_checks.QuickRoll, quick_checks.QuickDamage),
     replaceable=(rolls.natural_roll, damage.roll_damage),

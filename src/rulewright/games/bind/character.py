@@ -371,6 +371,10 @@ class Character(engine.Character, tag="fighter", kw_only=True):
     def in_plate(self) -> bool:
         return self.kit.armour is not None and self.kit.armour.plate
 
+    @property
+    def is_hurt(self) -> bool:
+        return self.hp != self.max_hp
+
     def gauges(self) -> list[Gauge]:
         gauges = [Gauge("HP", self.hp, self.max_hp, "hp")]
         if (max_fp := self.max_fp) or self.fp:

@@ -108,24 +108,30 @@ class Straightforward(Tactic):
         return efforts.usual_weapon(who)
 
 
+class Pressing(Straightforward):
+    name = "pressing"
+    summary = "Closes in and attacks while it has AP: first whoever is in AP debt, and then the hurt."
+
+    def target(self, who: Character) -> Character | None:
+        """Where none beside them is the weaker, they keep to their usual one."""
+        usual = usual_target(who)
+        near = [foe for foe in who.foes() if foe is not usual and adjacent(who, foe)]
+        if not (usual and near) or who.holds:
+            return usual
+        return min([usual, *near], key=lambda foe: (not adjacent(who, foe), min(foe.ap, 0), not foe.is_hurt))
+
+
 def _worth(who: Character, way: str) -> tuple[int, int]:
     """A way's Bonus, less the debt that it would leave for the next exchange."""
     effort = defence_by(who, way)
     return 2 * total(effort.bonus) + total(effort.damage) + 3 * min(0, who.ap - effort.cost), -effort.cost
 
 
-class Cunning(Straightforward):
+class Cunning(Pressing):
     name = "cunning"
     summary = (
-        "Saves dying friends, presses whoever is out of AP, disarms, throws, and keeps out of AP debt "
-        "with lighter weapons."
+        "Presses too, saves dying friends, disarms, throws, and keeps out of AP debt with lighter weapons."
     )
-
-    def target(self, who: Character) -> Character | None:
-        near = [foe for foe in who.foes() if adjacent(who, foe)]
-        return min(
-            near, key=lambda character: (min(character.ap, 0), not character.is_hurt), default=None
-        ) or usual_target(who)
 
     def weapon(self, who: Character) -> str:
         return max((*efforts.usable_weapons(who), efforts.BRAWL), key=lambda way: _worth(who, way))

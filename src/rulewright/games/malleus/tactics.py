@@ -39,7 +39,7 @@ T = TypeVar("T")
 
 class Straightforward(Tactic):
     name = "straightforward"
-    summary = "Attacks the nearest foe with its abilities and the weapon in hand, until its morale fails."
+    summary = "Attacks the nearest foe with its abilities and the weapon in hand, and heals itself if it can."
 
     def act(self, character: Any) -> Action:
         for action in self.ideas(character):
@@ -84,7 +84,8 @@ class Straightforward(Tactic):
                 yield using(who, name, who)
 
     def preliminaries(self, who: Character, target: Character) -> Iterator[Deed[Character]]:
-        return iter(())
+        if who.cures and "minor" in who.slots and who.health < who.full.health:
+            yield from self.healing(who)
 
     def closing(self, who: Character, target: Character) -> Iterator[Deed[Character]]:
         is_near_enough = not who.wielded.range and distance(who, target) <= who.speed + 4
@@ -139,8 +140,7 @@ class Cunning(Straightforward):
                 yield Help(who.id, other.id)
         if "minor" not in who.slots:
             return
-        if who.health < who.full.health:
-            yield from self.healing(who)
+        yield from super().preliminaries(who, target)
         yield from first_aid(who)
         yield from preparations(who)
 

@@ -30,7 +30,7 @@ from rulewright.games.saga.rules.rounds import Actions
 from rulewright.games.saga.rules.wealth import Ledger
 from rulewright.games.saga.scenes import SCENES
 from rulewright.games.saga.sheet import STAT_BLOCK, sheet
-from rulewright.games.saga.tactics import Bold, Wily
+from rulewright.games.saga.tactics import Bold, Canny, Wily
 
 SWITCHES = (
     Switch(
@@ -104,7 +104,7 @@ GAME = Game(
     look=Look(
         paper=200, accent=210, lettering="humanist", corners=12, heroes="open-peeps", creatures="lorelei"
     ),
-    tactics=(Bold(), Wily()),
+    tactics=(Canny(), Bold(), Wily()),
     scenes=SCENES,
     replaceable=(check,),
     quick_checks=(QuickRoll,),

@@ -188,6 +188,10 @@ class Character(engine.Character, tag="creature", kw_only=True):
     def is_down(self) -> bool:
         return self.hp <= 0
 
+    @property
+    def is_hurt(self) -> bool:
+        return self.hp != self.max_hp
+
     def gauges(self) -> list[Gauge]:
         return [
             Gauge("HP", self.hp, self.max_hp, "hp"),

@@ -16,7 +16,7 @@ from rulewright.games.shimmer.rules.opportunities import provoked
 
 class Direct(Tactic):
     name = "direct"
-    summary = "Closes on the nearest foe, and attacks for as long as it has stamina."
+    summary = "Closes on the nearest foe, and attacks for as long as it has stamina, the wounded first."
 
     def act(self, character: Character) -> Action:
         for idea in self.ideas(character):
@@ -33,7 +33,7 @@ class Direct(Tactic):
         if foes := who.foes():
             if len(foes) > 1:
                 foes.sort(key=partial(distance, who))
-            yield from self.blows(who, foes)
+            yield from self.blows(who, sorted(foes, key=lambda foe: not foe.is_hurt) if foes[1:] else foes)
             yield from self.moves(who, foes[0])
 
     def blows(self, who: Character, foes: list[Character]) -> Iterator[Action]:

@@ -35,7 +35,7 @@ from rulewright.games.sirpas.rules.position import TERRAINS
 from rulewright.games.sirpas.rules.tasks import Snag, Task
 from rulewright.games.sirpas.scenes import SCENES, SEANCE_GONE_WRONG
 from rulewright.games.sirpas.sheet import STAT_BLOCK, panels, sheet
-from rulewright.games.sirpas.tactics import Ruthless, Steady
+from rulewright.games.sirpas.tactics import Pressing, Ruthless, Steady
 
 SWITCHES = (
     Switch(
@@ -136,7 +136,7 @@ GAME = Game(
     stat_block=STAT_BLOCK,
     builder=build,
     look=Look(paper=255, accent=255, lettering="didone", corners=6, heroes="notionists", creatures="shadows"),
-    tactics=(Steady(), Ruthless()),
+    tactics=(Pressing(), Steady(), Ruthless()),
     scenes=SCENES,
     quick_checks=(QuickRoll, QuickContest),
     claims=claims,

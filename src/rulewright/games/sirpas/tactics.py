@@ -25,9 +25,9 @@ from rulewright.games.sirpas.ways import Way, ranked_attacks
 T = TypeVar("T")
 
 
-class Steady(Tactic):
-    name = "steady"
-    summary = "Closes in, makes its best attack, and keeps a last action for defence while a foe may strike."
+class Pressing(Tactic):
+    name = "pressing"
+    summary = "Closes in, and makes its best attack with every action that it has."
 
     def act(self, character: Character) -> Action:
         if character.unready != "sleeping" and (target := self.target(character)):
@@ -39,17 +39,6 @@ class Steady(Tactic):
     def target(self, who: Character) -> Character | None:
         return nearest_foe(who)
 
-    def holds_back(self, who: Character) -> bool:
-        """Only once they have acted, and while a foe beside them is still to come."""
-        if (
-            not (who.exposed and who.skill)
-            or who.actions_left() != 1
-            or has_extra_attack(who)
-            or not (combat := who.combat)
-        ):
-            return False
-        return any(foe.id in combat.queue and is_close(who, foe) for foe in who.foes())
-
     def blows(self, who: Character, target: Character) -> list[Way]:
         """Those of their best skill that do harm."""
         return _blows(who.profile, who.system == "advanced", who.must_train_extensions, bool(who.at))
@@ -58,8 +47,6 @@ class Steady(Tactic):
         """Best first. The first that is allowed is taken."""
         if holders(who):
             yield from (BreakFree(who.id, skill) for skill in escapes(who)[:1])
-            return
-        if self.holds_back(who):
             return
         if who.book.arts:
             yield from castings(who, target)
@@ -135,7 +122,23 @@ def _loses_it(way: Way) -> bool:
     return way.move.thrown and not (way.item and "Throwing" in way.item.categories)
 
 
-class Ruthless(Steady):
+class Steady(Pressing):
+    name = "steady"
+    summary = "Closes in, makes its best attack, and keeps a last action for defence while a foe may strike."
+
+    def ideas(self, who: Character, target: Character) -> Iterator[Action]:
+        return iter(()) if _holds_back(who) and not holders(who) else super().ideas(who, target)
+
+
+def _holds_back(who: Character) -> bool:
+    """Only once they have acted, and while a foe beside them is still to come."""
+    if not (who.exposed and who.skill) or who.actions_left() != 1 or has_extra_attack(who):
+        return False
+    queue = combat.queue if (combat := who.combat) else ()
+    return any(foe.id in queue and is_close(who, foe) for foe in who.foes())
+
+
+class Ruthless(Pressing):
     name = "ruthless"
     summary = (
         "Stabilizes friends beside it, goes for whoever cannot parry or is most hurt, "
@@ -148,9 +151,6 @@ class Ruthless(Steady):
             near, key=lambda character: (character.actions_left() > 0, not character.is_hurt), default=None
         )
         return spent or nearest_foe(who)
-
-    def holds_back(self, who: Character) -> bool:
-        return False
 
     def blows(self, who: Character, target: Character) -> list[Way]:
         def force(way: Way) -> float:

@@ -1,20 +1,21 @@
 """What the expert would do: asked on a snapshot of what a seat may see, so that it can think anywhere."""
 
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterable, Sequence
+from random import Random, SystemRandom
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import json
 
-from rulewright.engine import Character, Value
+from rulewright.engine import Character, Question, Value
 from rulewright.engine.drivers.forecast import Onward
 from rulewright.engine.drivers.live import AnswerNeed
 from rulewright.engine.drivers.tape import Tape
-from rulewright.engine.rpg.expert import MOST_OPTIONS, actions_to_weigh, weigh_actions
+from rulewright.engine.rpg.expert import actions_to_weigh, weigh_actions
 from rulewright.engine.rpg.offers import decision
 from rulewright.engine.rpg.sampled_fights import SampledFight
-from rulewright.engine.rpg.search import Weighed, twin_of, weigh
+from rulewright.engine.rpg.sealed import UNSEEN, Sealed, mix, nearest_foes_place
+from rulewright.engine.rpg.search import MOST_OPTIONS, Weighed, twin_of, weigh
 from rulewright.table import commands
 from rulewright.table.campaign import Campaign
 from rulewright.table.open_actions import stored_action
@@ -23,6 +24,7 @@ from rulewright.table.snapshots import Snapshot
 from rulewright.table.storage.store import text
 from rulewright.table.views.viewer import Viewer, command
 
+T = TypeVar("T")
 SECONDS = 1.0
 EFFORT = 40_000
 
@@ -43,6 +45,7 @@ class Counsel(NamedTuple):
     """An action as JSON, or a place among a dilemma's tapes."""
     wins: int
     fights: int
+    share: float | None = None
 
 
 class HintView(Value):
@@ -51,13 +54,34 @@ class HintView(Value):
     fights: int
     """How many were played out from it."""
     command: dict[str, Any]
+    share: float | None
+    """In a sealed choice, how often to take it. The first hint is drawn by these shares."""
+
+
+class _Asked(Exception):
+    """Stops a rollout at the sealed questions that it was to answer."""
 
 
 class _Continued(Onward, SampledFight):
-    pass
+    """`supposed` is a foe's place among the sealed questions, and their answer. With none, it stops there."""
+
+    supposed: tuple[int | None, Any] | None = None
+
+    def ask_all(self, questions: Iterable[Question[T]]) -> list[T]:
+        questions, unmet = list(questions), [key.who for key in self._given.unmet]
+        if not any(question.who and unmet == [question.who.id] for question in questions):
+            return super().ask_all(questions)
+        if not self.supposed:
+            raise _Asked(*questions)
+        foes, theirs = self.supposed
+        return [
+            theirs if place == foes and theirs is not UNSEEN else self.ask(question)
+            for place, question in enumerate(questions)
+        ]
 
 
-def _weighed(dilemma: Dilemma, seconds: float) -> list[Weighed[Any]]:
+def _weighed(dilemma: Dilemma, seconds: float) -> Sequence[tuple[Weighed[Any], float | None]]:
+    """The one to take first."""
     began, world = monotonic(), dilemma.snapshot.world()
     who, rng = world.character(dilemma.who), Random(0)
 
@@ -66,27 +90,40 @@ def _weighed(dilemma: Dilemma, seconds: float) -> list[Weighed[Any]]:
 
     if not dilemma.action:
         options = actions_to_weigh(who, decision(world.game.tactic(), who))
-        return weigh_actions(who, options, rng, EFFORT, is_late)
-    action, tapes = (
-        stored_action(world.game, dilemma.action),
-        [json.decode(tape, type=Tape) for tape in dilemma.tapes],
-    )
+        return [(weighed, None) for weighed in weigh_actions(who, options, rng, EFFORT, is_late)]
+    action = stored_action(world.game, dilemma.action)
+    tapes = [json.decode(tape, type=Tape) for tape in dilemma.tapes]
 
-    def begin(option: int, dice: Random) -> SampledFight:
+    def begin(
+        option: int, dice: Random, supposed: tuple[int | None, Any] | None = (None, UNSEEN)
+    ) -> SampledFight:
         play = _Continued(twin_of(world), dice)
+        play.supposed = supposed
         play.go_on_from(tapes[option])
         play.run(action)
         play.go_on_from(())
         return play
 
-    return weigh(range(len(tapes)), begin, who.side, rng, EFFORT, is_late)
+    asked: Sequence[Question[Any]] = ()
+    try:
+        begin(0, Random(0), None)
+    except _Asked as stop:
+        asked = stop.args
+    if (place := nearest_foes_place(who, asked)) is None:
+        return [
+            (weighed, None) for weighed in weigh(range(len(tapes)), begin, who.side, rng, EFFORT, is_late)
+        ]
+    sealed = Sealed(asked[place], lambda option, dice, theirs: begin(option, dice, (place, theirs)))
+    few, shares = mix(range(len(tapes)), sealed, who.side, rng, EFFORT, is_late)
+    [drawn] = SystemRandom().choices(few, shares)
+    return sorted(zip(few, shares, strict=True), key=lambda pair: (pair[0] is not drawn, -pair[1]))
 
 
 def think(dilemma: Dilemma) -> list[Counsel]:
     """For a worker process. The best comes first."""
     return [
-        Counsel(option if dilemma.action else text(option), sum(wins), len(wins))
-        for option, _, wins in _weighed(dilemma, SECONDS)
+        Counsel(option if dilemma.action else text(option), sum(wins), len(wins), share)
+        for (option, _, wins), share in _weighed(dilemma, SECONDS)
     ]
 
 
@@ -141,7 +178,7 @@ class Decision:
 
     def hints(self, counsel: Sequence[Counsel]) -> list[HintView]:
         found = []
-        for option, wins, fights in counsel:
+        for option, wins, fights, share in counsel:
             if self._wait and isinstance(need := self._wait.need, AnswerNeed):
                 place = self._order(need)[int(option)]
                 label, sent = (
@@ -151,5 +188,5 @@ class Decision:
             else:
                 action = stored_action(self._v.game, str(option))
                 label, sent = action.label(self._v.world), self._v.command_for(action)
-            found.append(HintView(label.partition("\n")[0], wins / fights, fights, sent))
+            found.append(HintView(label.partition("\n")[0], wins / fights, fights, sent, share))
         return found

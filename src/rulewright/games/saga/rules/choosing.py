@@ -119,6 +119,22 @@ def plain_attack(who: Character, victim: Character) -> Move | None:
     return None
 
 
+def best_set_up(who: Character, victim: Character) -> Move | None:
+    """The one most likely to be strong, of those that lower the skill behind the victim's defence."""
+    attack = next((action for action in who.book.actions.values() if action.attack), None)
+    if attack is None or who.weakening >= 3:
+        return plain_attack(who, victim)
+    blow = Blow(who, Move(attack.name, victim.id), victim)
+    skill = "speed" if blow.best_of(blow.defences()) == "dodge" else victim.base("parry")
+    lowering = [
+        action
+        for action in who.book.actions.values()
+        if skill in action.strong.skills or (action.grapples and skill == "speed")
+    ]
+    found = {action.name: edge for action, edge in edges(who, lowering, victim)}
+    return Move(max(found, key=found.__getitem__), victim.id) if found else plain_attack(who, victim)
+
+
 def apt_ability(who: Character) -> Move | None:
     """One that they know or that an item gives, by the engine's rule of thumb."""
     return next(
@@ -129,7 +145,7 @@ def apt_ability(who: Character) -> Move | None:
 def usual_move(
     who: Character,
     least_edges: Mapping[str, int] = LEAST_EDGES,
-    otherwise: Callable[[Character, Character], Move | None] = plain_attack,
+    otherwise: Callable[[Character, Character], Move | None] = best_set_up,
 ) -> Move:
     """A deciding wound if there is the edge for it; then getting free; then whatever else can be done."""
     if who.is_barred("actions"):

@@ -1,4 +1,4 @@
-"""Mirror matches: the expert against each game's default tactic, and that against the one of release 0.1.0.
+"""Mirror matches: the expert against each game's default tactic, and each against a plainer one.
 
 Each set of dice is played twice, with the tactics changing sides, so two that play alike come out even.
 """
@@ -10,11 +10,19 @@ from statistics import mean
 from time import perf_counter
 
 from rulewright import lab
+from rulewright.engine import load_game
 from rulewright.lab.running import Job, Runner
 from rulewright.lab.tallying import Tally, bout_of
 
-MIRRORS = {"bind": "soldier", "malleus": "roslyn", "shimmer": "kestrel", "saga": "duellist", "sirpas": "mara"}
-PAIRS = 100
+MIRRORS = {
+    "bind": ("asha", "straightforward"),
+    "malleus": ("roslyn", None),
+    "shimmer": ("kestrel", None),
+    "saga": ("ella", "bold"),
+    "sirpas": ("mara", "steady"),
+}
+"""A hero of each demo, and the default tactic of release 0.1.0 if another has taken its place."""
+PAIRS, QUICK_PAIRS = 60, 500
 
 
 def play_both_ways(fights, seed, numbers):
@@ -48,7 +56,17 @@ def mirror(game, cast, tactic, pairs, other=None, workers=None):
 if __name__ == "__main__":
     shares = []
     for game in sys.argv[1:] or MIRRORS:
-        share, line = mirror(game, MIRRORS[game], "expert", PAIRS)
-        shares.append(share)
-        print(line, flush=True)
-    print(f"Mean: {mean(shares):.0%}")
+        cast, plainer = MIRRORS[game]
+        share, line = mirror(game, cast, "expert", PAIRS)
+        shares.append([share] * 2)
+        print("Expert against the default:", line, flush=True)
+        if plainer:
+            shares[-1][1], line = mirror(game, cast, "expert", PAIRS // 2, plainer)
+            print(f"Expert against {plainer}:", line, flush=True)
+            default = load_game(game).tactic()
+            print(f"The default against {plainer}:", mirror(game, cast, default, QUICK_PAIRS, plainer)[1])
+    print(
+        "Means: {:.0%} against the default, {:.0%} against the plainer.".format(
+            *map(mean, zip(*shares, strict=True))
+        )
+    )

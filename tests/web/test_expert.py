@@ -41,8 +41,10 @@ def test_the_expert_plays_those_who_are_handed_to_it(game, tmp_path):
 def test_at_the_table_a_sealed_choice_is_drawn_from_the_mix(tmp_path, monkeypatch):
     monkeypatch.setattr("rulewright.table.views.hints.EFFORT", 200)
     game = tiny.game(Signs=0)
+    monkeypatch.setattr("rulewright.table.snapshots.load_game", lambda _: game)
     with closing(scene_table(game, tmp_path, game.scenes[0])) as table:
         at = Sitting(table)
+        at.send(at.gm, type="delegate", characters=[who.id for who in table.world.cast], tactic="expert")
         at.act(at.gm, **at.view(at.gm).offers[0].command["action"])
         asked = Decision.due(table, at.viewer(at.gm))[0]
         thoughts = [asked.hints(think(asked.dilemma)) for _ in range(25)]

@@ -7,12 +7,11 @@ from random import Random
 from typing import Any, TypeVar
 
 from rulewright.engine import Action, Character, Fight, Question, Tactic
-from rulewright.engine.rpg.expert import actions_to_weigh, is_worth_a_try, weigh_actions
+from rulewright.engine.rpg.expert import actions_to_weigh, going_on, is_worth_a_try, weigh_actions
 from rulewright.engine.rpg.movement import Going
 from rulewright.engine.rpg.offers import candidates, decision, is_legal
 from rulewright.engine.rpg.search import answers_to_weigh, weigh
 from rulewright.engine.rpg.tactics import GIVING_UP
-from rulewright.engine.rules.tactics import Tactics
 
 T = TypeVar("T")
 NO_OPTIONS = *GIVING_UP, "End turn", "Pass", ""
@@ -189,13 +188,10 @@ class PlayingWell(Tactic):
         who = question.who
         assert who
 
-        def begun(option: T, dice: Random) -> Any:
-            play = begin(option, dice)
-            play.tactics = Tactics(who.world.game.tactic(), {who.side: self._tactic.for_fight(dice)})
-            return play
-
         def best(options: Sequence[T], dice: Random) -> T:
-            return weigh(options, begun, who.side, dice, self._effort)[0].option
+            return weigh(options, going_on(begin, who.side, self._tactic), who.side, dice, self._effort)[
+                0
+            ].option
 
         options = answers_to_weigh(question, self.answer(question))
         if not any(name_of(question, option) for option in options):

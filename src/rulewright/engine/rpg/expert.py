@@ -23,7 +23,7 @@ from rulewright.engine.rpg.turns import EndTurn
 from rulewright.engine.rules.actions import Action
 from rulewright.engine.rules.play import Throw
 from rulewright.engine.rules.questions import Question
-from rulewright.engine.rules.tactics import Tactic
+from rulewright.engine.rules.tactics import Tactic, Tactics
 from rulewright.engine.state.world import Character, World
 
 T = TypeVar("T")
@@ -64,6 +64,17 @@ def weigh_actions(
         return play
 
     return weigh(options, begin, who.side, rng, effort, is_late)
+
+
+def going_on(begin: Callable[..., SampledFight], side: str, tactic: Tactic) -> Callable[..., SampledFight]:
+    """Begins the same rollouts, in which that tactic plays the side once the present action is over."""
+
+    def begun(option: Any, dice: Random, *more: Any) -> SampledFight:
+        play = begin(option, dice, *more)
+        play.tactics = Tactics(play.world.game.tactic(), {side: tactic.for_fight(dice)})
+        return play
+
+    return begun
 
 
 class _Replay(SampledFight):
@@ -152,29 +163,43 @@ class Expert(Tactic):
 
     def __init__(self, effort: int = EFFORT, rng: Random | None = None) -> None:
         self._effort, self._rng = effort, rng or Random(0)
+        self._habits: dict[str, Tactic] = {}
+        """By side, whichever of the game's tactics did best when it first had to decide."""
 
     def for_fight(self, rng: Random) -> Tactic:
         """Its own dice follow from one draw of the fight's, and so tell nothing of the rest."""
         return Expert(self._effort, Random(rng.getrandbits(64)))
 
+    def _habit(self, who: Character, begin: Callable[[Tactic, Random], SampledFight]) -> Tactic:
+        if who.side not in self._habits:
+            tactics = [tactic for tactic in who.world.game.tactics if not tactic.searches]
+            best = weigh(tactics, begin, who.side, self._rng, self._effort)[0].option if tactics[1:] else None
+            self._habits[who.side] = best or who.world.game.tactic()
+        return self._habits[who.side]
+
     def act(self, character: Character) -> Action:
-        options = actions_to_weigh(character, decision(character.world.game.tactic(), character))
-        return (
-            weigh_actions(character, options, self._rng, self._effort)[0].option
-            if options[1:]
-            else options[0]
+        known, side = as_known_to(character), character.side
+        habit = self._habit(
+            character, lambda own, dice: SampledFight(twin_of(known), dice, tactics={side: own})
         )
+        options = actions_to_weigh(character, decision(habit, character))
+        if not options[1:]:
+            return options[0]
+        return weigh_actions(character, options, self._rng, self._effort, tactic=habit)[0].option
 
     def answer(self, question: Question[T]) -> T:
-        usual: T = question.who.world.game.tactic().answer(question) if question.who else question.usual()
-        return usual
+        if not (who := question.who):
+            return question.usual()
+        return self._habits.get(who.side, who.world.game.tactic()).answer(question)
 
     def answer_knowing(self, question: Question[T], begin: Callable[[T, Random], Any]) -> T:
-        options = answers_to_weigh(question, self.answer(question))
-        if not (question.who and options[1:]):
-            return options[0]
+        if not ((who := question.who) and question.options()[1:]):
+            return self.answer(question)
+        side = who.side
+        habit = self._habit(who, lambda own, dice: going_on(begin, side, own)(own.answer(question), dice))
+        options = answers_to_weigh(question, habit.answer(question))
         effort = self._effort if question.usage(options[0]) else self._effort // 3
-        if isinstance(begin, Sealed):
-            few, shares = mix(options, begin, question.who.side, self._rng, effort)
-            return self._rng.choices(few, shares)[0].option
-        return weigh(options, begin, question.who.side, self._rng, effort)[0].option
+        if not isinstance(begin, Sealed):
+            return weigh(options, going_on(begin, side, habit), side, self._rng, effort)[0].option
+        few, shares = mix(options, Sealed(begin.foe, going_on(begin, side, habit)), side, self._rng, effort)
+        return self._rng.choices(few, shares)[0].option

@@ -18,6 +18,8 @@ MOST_MIXED = 3
 """Of each side's options."""
 OURS, THEIRS = 0.5, 0.15
 """The shares of the work that find those few. The rest plays them against each other."""
+USUAL = 0.3
+"""The foe is taken to make their usual choice at least this often."""
 UNSEEN: Any = object()
 """In place of another's sealed answer: their tactic gives it."""
 
@@ -74,4 +76,4 @@ def mix(
             for column, reply in enumerate(theirs):
                 row[column] += played_out(rollout := sealed(weighed.option, SameLuck(seed), reply), side)[0]
                 spent += rollout.actions + 3
-    return ours, best_mix(payoffs)[0]
+    return ours, best_mix([[USUAL * row[0] + (1 - USUAL) * cell for cell in row] for row in payoffs])[0]

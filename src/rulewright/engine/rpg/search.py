@@ -86,7 +86,7 @@ def vigour(who: Character) -> float:
 
 
 def played_out(play: SampledFight, side: str) -> tuple[float, bool]:
-    """What the end of the fight is worth to a side, and whether it won."""
+    """What the end of the fight is worth to a side, and whether it won. If all fall, it is worth half."""
     fight = play.world.fight
     try:
         is_over = bool(fight and play.fight_out(MOST_ROUNDS))
@@ -98,7 +98,8 @@ def played_out(play: SampledFight, side: str) -> tuple[float, bool]:
     ours, theirs = (
         [vigour(who) for who in fight.cast if (who.side == side) == is_ours] for is_ours in (True, False)
     )
-    return won + MARGIN / 2 * (sum(ours) / max(1, len(ours)) - sum(theirs) / max(1, len(theirs))), won
+    lead = sum(ours) / max(1, len(ours)) - sum(theirs) / max(1, len(theirs))
+    return (won if fight.standing_sides else 0.5) + MARGIN / 2 * lead, won
 
 
 def _evidence(option: Weighed[T], usual: Weighed[T]) -> float:

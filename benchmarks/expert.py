@@ -65,8 +65,5 @@ if __name__ == "__main__":
             print(f"Expert against {plainer}:", line, flush=True)
             default = load_game(game).tactic()
             print(f"The default against {plainer}:", mirror(game, cast, default, QUICK_PAIRS, plainer)[1])
-    print(
-        "Means: {:.0%} against the default, {:.0%} against the plainer.".format(
-            *map(mean, zip(*shares, strict=True))
-        )
-    )
+    now, then = map(mean, zip(*shares, strict=True))
+    print(f"Means: {now:.0%} against the default, {then:.0%} against the plainer.")

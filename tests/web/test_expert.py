@@ -41,7 +41,7 @@ def test_the_expert_plays_those_who_are_handed_to_it(game, tmp_path):
 def test_at_the_table_a_sealed_choice_is_drawn_from_the_mix(tmp_path, monkeypatch):
     monkeypatch.setattr("rulewright.table.views.hints.EFFORT", 200)
     game = tiny.game(Signs=0)
-    monkeypatch.setattr("rulewright.table.snapshots.load_game", lambda _: game)
+    monkeypatch.setattr("rulewright.table.snapshots.load_game", lambda *_: game)
     with closing(scene_table(game, tmp_path, game.scenes[0])) as table:
         at = Sitting(table)
         at.send(at.gm, type="delegate", characters=[who.id for who in table.world.cast], tactic="expert")

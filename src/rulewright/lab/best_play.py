@@ -17,14 +17,14 @@ from rulewright.engine.rpg.offers import decision, legal_actions, next_action
 from rulewright.engine.rules.play import OverBudget
 from rulewright.engine.rules.tactics import Tactics
 from rulewright.lab.branching import Asked, Branching
-from rulewright.lab.chains import MOST_BRANCHES, SETTLED, State, with_its_round_watched
+from rulewright.lab.chains import MOST_BRANCHES, SETTLED, TOLERABLE, State, with_its_round_watched
 from rulewright.lab.decisions import Moment, Node, last_first, prefer_the_tactic, settle, visits
 from rulewright.lab.matchups import Matchup
 from rulewright.lab.setups import USUAL_ROUNDS
 
-MOST_BRANCHES_A_STATE = 50_000
-A_STATE = 6
-"""What looking into a state costs, in branches."""
+MOST_BRANCHES_AN_ACTION = 50_000
+AN_ACTION = 6
+"""What looking into one costs besides, in branches."""
 LOOKS = 12
 """How often the search stops to see what is best so far."""
 ROUGHLY = 1e-5
@@ -71,7 +71,7 @@ class BestPlay:
         self._first = max(1, world.fight.round if world.fight else 0)
         self._last, self._period = self._first + fight.rounds - 1, period
         self.states: dict[tuple[State, int], Node] = {}
-        self.spent = 0
+        self.spent, self.usual = 0, 0.0
         self._too_large: set[Node] = set()
         self.start = self._here(() if world.fight else (StartFight(ready_to_fight(world)),))
 
@@ -91,23 +91,31 @@ class BestPlay:
         return not any(node.untried or node.is_unknown for node in last_first(self.start))
 
     def _searched(self, effort: int, note: Callable[[int], None]) -> "BestPlay":
-        self._look(0, MOST_BRANCHES)
-        self.spent = 0  # The tactic's own play costs no effort.
+        self._follow_to_the_end(MOST_BRANCHES)
+        self.usual, self.spent = self.start.value, 0  # The tactic's own play costs no effort.
         for look in range(1, LOOKS + 1):
-            is_done = self._look(effort * look**2 // LOOKS**2, effort)
-            note(min(self.spent, effort))
-            if is_done:
+            if self._look(effort * look**2 // LOOKS**2, effort, note):
                 break
             settle(self.start, ROUGHLY)
+        self._follow_to_the_end(effort + MOST_BRANCHES)
+        return self
+
+    def _follow_to_the_end(self, most: int) -> None:
+        """Until the best play so far leads to nothing unknown."""
         while True:
             settle(self.start, SETTLED / 100)
             prefer_the_tactic(self.start)
-            unknown = {node: times for node, times in visits(self.start).items() if node.is_unknown}
-            if sum(unknown.values()) < SETTLED or self.spent > effort + MOST_BRANCHES:
-                return self
-            self._follow(unknown, SETTLED / 10_000, effort + MOST_BRANCHES)
+            unknown = [(node, times) for node, times in visits(self.start).items() if node.is_unknown]
+            if (left := sum(times for _, times in unknown)) < SETTLED or self.spent > most:
+                break
+            for node, chance in unknown:
+                if node.is_unknown and self.spent <= most and chance > left * SETTLED:
+                    self._expand(node, tries=False)
+                    unknown += [(after, chance * share) for after, share in node.chances]
+        if left > TOLERABLE:
+            raise OverBudget
 
-    def _look(self, until: int, most: int) -> bool:
+    def _look(self, until: int, most: int, note: Callable[[int], None]) -> bool:
         """Go over the graph, the likeliest first, and add to it. Returns whether nothing is left to add."""
         order, seen = count(), set[Node]()
         ahead = [(-1.0, next(order), self.start, False)]
@@ -119,6 +127,7 @@ class BestPlay:
                 if self.spent >= (until if is_a_try else most):
                     return False
                 self._expand(node, tries=is_a_try)
+                note(min(self.spent, most))
             seen.add(node)
             if node.untried and not is_a_try and node not in self._too_large:
                 heappush(ahead, (weight * TRYING, next(order), node, True))
@@ -126,16 +135,6 @@ class BestPlay:
                 share = 1 / TRYING if is_a_try else share
                 heappush(ahead, (weight * share, next(order), after, False))
         return True
-
-    def _follow(self, chances: dict[Node, float], least: float, most: int) -> None:
-        """By the tactic alone, into all that is unknown from these nodes on."""
-        waiting = list(chances.items())
-        for node, chance in waiting:
-            if node.is_unknown and self.spent <= most:
-                self._expand(node, tries=False)
-                waiting += [
-                    (after, chance * share) for after, share in node.chances if chance * share > least
-                ]
 
     def _state(self, queued: tuple[Action, ...]) -> tuple[State, int]:
         round = 0
@@ -183,43 +182,54 @@ class BestPlay:
         )
         return list(dict.fromkeys([usual, *(decision(own, who) for own in world.game.tactics), *legal]))
 
-    def _ways(self, state: State, round: int, *, tries: bool) -> dict[Action, _Ways]:
-        self._go_to(state, round)
-        self.odds.budget, self.odds.tries, self.odds.has_a_choice = MOST_BRANCHES_A_STATE, tries, False
+    def _ways(self, action: Action) -> _Ways:
+        self.odds.budget = MOST_BRANCHES_AN_ACTION
         try:
-            return {action: self.odds.ways(action) for action in self._actions(state, tries=tries)}
+            return self.odds.ways(action)
         finally:
-            self.spent += MOST_BRANCHES_A_STATE - self.odds.budget + A_STATE * (1 + 5 * tries)
+            self.spent += MOST_BRANCHES_AN_ACTION - self.odds.budget + AN_ACTION
 
-    def _leads_to(self, found: Mapping[Action, _Ways]) -> list[object]:
+    def _leads_to(self, ways: _Ways) -> list[object]:
         mark, reached = self._world.mark(), list[object]()
-        for ways in found.values():
-            for outcome, chance in ways.items():
-                self._world.apply(outcome.changes)
-                reached.append((self._state(outcome.queued), chance))
-                self._world.rollback(mark)
+        for outcome, chance in ways.items():
+            self._world.apply(outcome.changes)
+            reached.append((self._state(outcome.queued), chance))
+            self._world.rollback(mark)
         return reached
 
-    def _check_later_rounds(self, state: State, round: int, now: list[object], *, tries: bool) -> None:
-        """The next that should be alike, and the last."""
-        for later in round + self._period, self._last - (self._last - round) % self._period:
-            if self._leads_to(self._ways(state, later, tries=tries)) != now:
-                raise _Timed
+    def _all_ways(self, state: State, round: int, *, tries: bool) -> dict[Action, _Ways]:
+        """Whatever reads the round must go the same in the next that should be alike, and in the last."""
         self._go_to(state, round)
+        self.odds.tries, self.odds.has_a_choice = tries, False
+        actions = self._actions(state, tries=tries)
+        found, timed, is_timed = dict[Action, _Ways](), dict[Action, object](), bool(self._readings)
+        is_one_of_many = self._period and round > self._first
+        for action in actions:
+            self._readings.clear()
+            found[action] = self._ways(action)
+            if self._readings and is_one_of_many:
+                timed[action] = self._leads_to(found[action])
+        if is_one_of_many and (is_timed or timed):
+            for later in round + self._period, self._last - (self._last - round) % self._period:
+                self._go_to(state, later)
+                if is_timed and self._actions(state, tries=tries) != actions:
+                    raise _Timed
+                if any(self._leads_to(self._ways(action)) != now for action, now in timed.items()):
+                    raise _Timed
+            self._go_to(state, round)
+        return found
 
     def _expand(self, node: Node, *, tries: bool) -> None:
         """By the tactic's choice; or if it `tries`, by every one."""
         world, (state, round) = self._world, node.state
         try:
-            found = self._ways(state, round, tries=tries)
+            found = self._all_ways(state, round, tries=tries)
         except OverBudget:
             if not tries:
                 raise
             self._too_large.add(node)
             return
         node.untried = self.odds.has_a_choice and not tries
-        if self._readings and self._period and round > self._first:
-            self._check_later_rounds(state, round, self._leads_to(found), tries=tries)
         mark, is_a_choice = world.mark(), len(found) > 1
         node.chances = []
         moment = _moment(world, "") if tries else None

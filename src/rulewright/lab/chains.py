@@ -22,6 +22,8 @@ FIRST_ROUNDS_SHARE = 0.1
 """Of each budget. A fight that needs more would run out later, so it is refused at once."""
 SETTLED = 1e-9
 """The chance left in play at which it stops."""
+TOLERABLE = 1e-3
+"""The most that may be unresolved when the budget runs out."""
 
 
 class State(NamedTuple):

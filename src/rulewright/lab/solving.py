@@ -1,5 +1,6 @@
 """A small fight with no sampling: probability is pushed forward through its states, which merge."""
 
+import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from operator import attrgetter
@@ -11,7 +12,7 @@ from rulewright.engine.rules.play import OverBudget
 from rulewright.errors import RulewrightError
 from rulewright.lab import statistics
 from rulewright.lab.best_play import BestPlay
-from rulewright.lab.chains import FIRST_ROUNDS_SHARE, MOST_BRANCHES, MOST_STATES, SETTLED, Chain
+from rulewright.lab.chains import FIRST_ROUNDS_SHARE, MOST_BRANCHES, MOST_STATES, SETTLED, TOLERABLE, Chain
 from rulewright.lab.decisions import End, visits
 from rulewright.lab.matchups import Matchup, as_matchup
 from rulewright.lab.policies import Advice, Case, cases_of, exceptions, rules_of_thumb
@@ -27,8 +28,6 @@ TOO_MANY = (
 )
 NEGLIGIBLE = 1e-12
 """The chance below which a state is not followed."""
-TOLERABLE = 1e-3
-"""The most that may be unresolved when the budget runs out."""
 
 
 class SolvedSide(Value):
@@ -99,11 +98,11 @@ def solve(
         raise RulewrightError("Several fights in a row cannot be solved. Use `simulate`.")
     orders = {tuple(who.id for who in world.cast): world for world in reversed(fight.seatings)}
     worlds = list(fight.seatings if fight.map else orders.values())
-    side = None if best is None else fight.side(best)
-    usual = _averaged(fight, [_solved(fight, world) for world in worlds])
-    if side is None:
-        return usual
-    solution, played = _at_its_best(fight, worlds, side, usual, effort, progress)
+    if best is None:
+        return _averaged(fight, [_solved(fight, world) for world in worlds])
+    side = fight.side(best)
+    _solved(dataclasses.replace(fight, rounds=1), worlds[0])  # Refuses at once what is far too large.
+    solution, played = _at_its_best(fight, worlds, side, effort, progress)
     if expert:
         with Runner(seed := chosen_seed(seed), workers, scheduler, progress) as runner:
             runner.run([job := Job(fight, fight.with_tactics({side: "expert"}))], expert)
@@ -120,13 +119,13 @@ def _at_its_best(
     fight: Matchup,
     worlds: Sequence[World],
     side: str,
-    usual: Solution,
     effort: int,
     progress: Progress | None,
 ) -> tuple[Solution, Best]:
     """The mean over the seatings, which share the effort."""
     ends, cases, unsearched = defaultdict[End, float](float), list[Case](), set[str]()
-    share, states, is_proven, tried, untried = effort // len(worlds), 0, True, 0.0, 0.0
+    share, states, is_proven = effort // len(worlds), 0, True
+    usual = tried = untried = 0.0
     for number, world in enumerate(worlds):
 
         def note(spent: int, before: int = number * share) -> None:
@@ -137,6 +136,7 @@ def _at_its_best(
             search = BestPlay.of(fight, world, side, share, note)
         except OverBudget:
             raise RulewrightError(TOO_MANY) from None
+        usual += search.usual / len(worlds)
         met = visits(search.start)
         for node, times in met.items():
             if node.end:
@@ -151,10 +151,11 @@ def _at_its_best(
         for name, tactic in fight.tactic_by_side.items()
     ]
     unfinished, unresolved = ends[None, False], max(0.0, 1 - sum(ends.values()))
-    return Solution(sides, ends[None, True] + unfinished, unresolved, unfinished, fight.rounds, states), Best(
+    draws = ends[None, True] + unfinished
+    return Solution(sides, draws, unresolved, unfinished, fight.rounds, states), Best(
         side,
         ends[side, True],
-        usual.sides[fight.sides.index(side)].win_rate,
+        usual,
         is_proven,
         tried / (tried + untried) if untried else 1,
         rules_of_thumb(cases),

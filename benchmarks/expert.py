@@ -15,14 +15,14 @@ from rulewright.lab.running import Job, Runner
 from rulewright.lab.tallying import Tally, bout_of
 
 MIRRORS = {
-    "bind": ("asha", "straightforward"),
-    "malleus": ("roslyn", None),
-    "shimmer": ("kestrel", None),
-    "saga": ("ella", "bold"),
-    "sirpas": ("mara", "steady"),
+    "bind": ("asha", 200, "straightforward"),
+    "malleus": ("roslyn", 60, None),
+    "shimmer": ("kestrel", 60, None),
+    "saga": ("ella", 40, "bold"),
+    "sirpas": ("mara", 80, "steady"),
 }
-"""A hero of each demo, and the default tactic of release 0.1.0 if another has taken its place."""
-PAIRS, QUICK_PAIRS = 60, 500
+"""A hero of each demo, the sets of dice, and the default tactic of 0.1.0 if another has taken its place."""
+PLAINER_PAIRS, QUICK_PAIRS = 25, 500
 
 
 def play_both_ways(fights, seed, numbers):
@@ -56,12 +56,12 @@ def mirror(game, cast, tactic, pairs, other=None, workers=None):
 if __name__ == "__main__":
     shares = []
     for game in sys.argv[1:] or MIRRORS:
-        cast, plainer = MIRRORS[game]
-        share, line = mirror(game, cast, "expert", PAIRS)
+        cast, pairs, plainer = MIRRORS[game]
+        share, line = mirror(game, cast, "expert", pairs)
         shares.append([share] * 2)
         print("Expert against the default:", line, flush=True)
         if plainer:
-            shares[-1][1], line = mirror(game, cast, "expert", PAIRS // 2, plainer)
+            shares[-1][1], line = mirror(game, cast, "expert", PLAINER_PAIRS, plainer)
             print(f"Expert against {plainer}:", line, flush=True)
             default = load_game(game).tactic()
             print(f"The default against {plainer}:", mirror(game, cast, default, QUICK_PAIRS, plainer)[1])

@@ -1,20 +1,17 @@
 """The strongest character that a game's builder allows against given foes, by breeding and racing them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from rulewright.engine import Choice, Option, Picks, Plan, Value
-from rulewright.engine.display.builder import random_picks
+from rulewright.engine import Choice, Value
 from rulewright.errors import RulewrightError
 from rulewright.files import formats
 from rulewright.files.documents import Document, Member
 from rulewright.lab import statistics
+from rulewright.lab.breeding import NAME, Alteration, Breeder, label_of
 from rulewright.lab.matchups import Matchup, as_matchup, matchup
 from rulewright.lab.running import Job, Progress, Runner
-from rulewright.lab.setups import Troop
 from rulewright.lab.simulating import AnyFight, chosen_seed
 from rulewright.lab.statistics import Interval
 
@@ -23,7 +20,6 @@ USUAL_GENERATIONS = 10
 BROOD, PARENTS = 16, 4
 TRIES = 4
 """For each child, since some break the builder's rules."""
-NAME = "Best build"
 
 
 class Step(Value):
@@ -57,113 +53,6 @@ class Build(Value):
     """The character, as TOML."""
 
 
-class _Builder:
-    """A game's builder, less what is not a player's to choose."""
-
-    def __init__(self, fight: Matchup, rng: Random, fixed: Picks) -> None:
-        self._fight, self._rng, self._rules = fight, rng, fight.rules
-        first = random_picks(self._rules.game, rng, self._rules.switches)
-        chosen = {
-            choice.key
-            for stage in self.plan(first).stages
-            for choice in stage.choices
-            if not (stage.roll and type(choice.value) is int)
-        }
-        rolled = {choice.key for stage in self.plan(first).stages if stage.roll for choice in stage.choices}
-        unseen = {key for key in first if not isinstance(first[key], str | int)}
-        self._fixed = dict(fixed)
-        self._held = {
-            key: first[key] for key in first if key in rolled - chosen or key in unseen
-        } | self._fixed
-        self.blank = self.plan(self._fixed)
-
-    def plan(self, picks: Picks) -> Plan:
-        return self._rules.game.plan(picks, self._rules.switches)
-
-    def against_the_foes(self, picks: Picks) -> Matchup:
-        fight, character = self._fight, self.plan(picks).character
-        troop = Troop(Member.of(self._rules.game, character).sheet, NAME, fight.sides[0])
-        return replace(
-            fight, troops=[troop, *(foe for foe in fight.troops if foe.side != troop.side)]
-        ).checked()
-
-    def _open(self, plan: Plan) -> list[Choice]:
-        """Figures that the book rolls stay as they fell."""
-        return [
-            choice
-            for stage in plan.stages
-            for choice in stage.choices
-            if choice.key not in self._held and not (stage.roll and type(choice.value) is int)
-        ]
-
-    def others(self, choice: Choice) -> list[Option]:
-        """A figure that no random character takes is the GM's to set, as hit points may be."""
-        return [
-            option
-            for place, option in enumerate(choice.options)
-            if option.value != choice.value
-            and not option.barred
-            and (type(option.value) is not int or not choice.weights or choice.weights[place])
-        ]
-
-    def _spent(self, picks: dict[str, Any]) -> dict[str, Any] | None:
-        """With ladders climbed until no more can be afforded. None if it is not legal."""
-        while not (plan := self.plan(picks)).problems:
-            rungs = [
-                (choice, rung)
-                for choice in self._open(plan)
-                if choice.style == "ladder" and (rung := choice.rung(1)) and rung in self.others(choice)
-            ]
-            favours = [choice.favour and choice.favour + 2 * (choice.key in picks) for choice, _ in rungs]
-            if not any(favours):
-                return picks
-            [(choice, rung)] = self._rng.choices(rungs, favours)
-            picks = {**picks, choice.key: rung.value}
-        return None
-
-    def stranger(self) -> dict[str, Any] | None:
-        picks = random_picks(self._rules.game, self._rng, self._rules.switches) | self._held
-        return self._spent(picks) or self._spent(dict(self._held))
-
-    def child(self, parent: dict[str, Any]) -> dict[str, Any] | None:
-        picks = parent
-        for _ in range(self._rng.randint(1, 4)):
-            moves = [
-                [(choice.key, option.value) for option in options]
-                for choice in self._open(self.plan(picks))
-                if (options := self._ways_back(choice, picks))
-            ]
-            if moves:
-                picks = picks | dict([self._rng.choice(self._rng.choice(moves))])
-        return self._spent(picks)
-
-    def _ways_back(self, choice: Choice, picks: Picks) -> list[Option]:
-        if choice.style != "ladder":
-            return self.others(choice)
-        below = choice.rung(-1)
-        return [below] if below and choice.key in picks and below in self.others(choice) else []
-
-    def steps(self, picks: dict[str, Any]) -> Iterator[tuple[tuple[str, str, str], Matchup]]:
-        """A rung up each ladder, or down from its top; and each other option of a list."""
-        plan = self.plan(picks)
-        for choice in self._open(plan):
-            rung = choice.rung(1) or choice.rung(-1)
-            for option in filter(None, [rung] if choice.style == "ladder" else self.others(choice)):
-                changed = {**picks, choice.key: option.value}
-                costs = (
-                    f"{now.spent - was.spent:+} {was.name}"
-                    for was, now in zip(plan.budgets, self.plan(changed).budgets, strict=False)
-                    if now.spent != was.spent
-                )
-                with suppress(RulewrightError):
-                    words = choice.label, f"{_label(choice)} → {option.label}", ", ".join(costs)
-                    yield words, self.against_the_foes(changed)
-
-
-def _label(choice: Choice) -> str:
-    return next((option.label for option in choice.options if option.value == choice.value), "")
-
-
 class _Race:
     """Each heat has dice of its own, which all who run in it share."""
 
@@ -192,25 +81,34 @@ def _score(job: Job) -> float:
     return _win_rate(job) + 0.2 * tally["dealt", who] / max(1, tally["dealt", who] + tally["taken", who])
 
 
-def _steps(
-    builder: _Builder, race: _Race, picks: dict[str, Any], fights: int
-) -> tuple[list[Step], list[str]]:
-    """Those that change nothing in a few fights are only named."""
-    winner, changes = builder.against_the_foes(picks), list(builder.steps(picks))
-    [look] = race.heat([[winner, *(fight for _, fight in changes)]], max(1, fights // 10))
+def _sorted_out(
+    builder: Breeder, race: _Race, picks: dict[str, Any], fights: int
+) -> tuple[list[Alteration], list[Choice]]:
+    """The single changes that alter something in a few fights, and the choices that have none that does."""
+    changes = list(builder.steps(picks))
+    fought = [builder.against_the_foes(picks), *(change.fight for change in changes)]
+    [look] = race.heat([fought], max(1, fights // 10))
     telling = [
         change for change, tally in zip(changes, look.tallies[1:], strict=True) if tally != look.tallies[0]
     ]
-    [job] = race.heat([[winner, *(fight for _, fight in telling)]], fights)
+    keys = {change.choice.key for change in telling}
+    return telling, [change.choice for change in changes if change.choice.key not in keys]
+
+
+def _steps(builder: Breeder, race: _Race, picks: dict[str, Any], fights: int) -> tuple[list[Step], list[str]]:
+    """Those that change nothing are only named."""
+    telling, idle = _sorted_out(builder, race, picks, fights)
+    [job] = race.heat([[builder.against_the_foes(picks), *(change.fight for change in telling)]], fights)
     if not job.done:
         return [], []
     steps, z = [], statistics.z_for(len(telling))
-    for (words, _), tally in zip(telling, job.tallies[1:], strict=True):
+    for (choice, words, cost, _), tally in zip(telling, job.tallies[1:], strict=True):
         gained, lost = tally["gained", 0], tally["lost", 0]
         low, high = statistics.of_a_paired_difference(gained, lost, job.done, z)
-        steps.append(Step(*words, (gained - lost) / job.done, (low, high), not low <= 0 <= high))
-    idle = dict.fromkeys(name for (name, *_), _ in changes if name not in {step.name for step in steps})
-    return sorted(steps, key=lambda step: -step.gain), list(idle)
+        steps.append(
+            Step(choice.label, words, cost, (gained - lost) / job.done, (low, high), not low <= 0 <= high)
+        )
+    return sorted(steps, key=lambda step: -step.gain), list(dict.fromkeys(choice.label for choice in idle))
 
 
 def builds(
@@ -237,7 +135,7 @@ def builds(
         raise RulewrightError("A build cannot join a fight under way. Choose another.")
     if not (1 <= generations <= 1000 and 1 <= fights <= 10**6):
         raise RulewrightError("Give from 1 to 1,000 generations, and from 1 to 1,000,000 fights.")
-    builder = _Builder(fight, rng := Random(seed), picks)
+    builder = Breeder(fight, rng := Random(seed), picks)
     known: list[Any] = []
 
     def brood(parents: Sequence[dict[str, Any]]) -> list[tuple[dict[str, Any], Matchup]]:
@@ -258,6 +156,9 @@ def builds(
     with Runner(seed, workers, scheduler, progress) as runner:
         race = _Race(runner)
         for generation in range(generations):
+            if generation == generations // 3 + 1:
+                _, idle_choices = _sorted_out(builder, race, field[0][0], fights)
+                builder.idle = {choice.key for choice in idle_choices if choice.style == "ladder"}
             field += brood([made for made, _ in field]) if generation else []
             for heat, kept in (max(1, fights // 8), 2 * PARENTS), (max(1, fights // 3), PARENTS):
                 places = race.best(field, heat)
@@ -282,9 +183,9 @@ def builds(
         sum(map(_win_rate, typical)) / len(typical),
         best,
         {
-            choice.label: _label(choice)
+            choice.label: label_of(choice)
             for choice in plan.choices
-            if choice.style == "list" or choice.value != blank.get(choice.key)
+            if (choice.style == "list" and choice.value) or choice.value != blank.get(choice.key)
         },
         [f"{budget.spent} of {budget.total} {budget.name}" for budget in plan.budgets],
         steps,

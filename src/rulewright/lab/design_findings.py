@@ -23,7 +23,7 @@ TOO_EASY = 0.95
 
 
 def _points(difference: float, interval: Interval) -> str:
-    return f"{difference * 100:+.1f} ({interval[0] * 100:+.1f} to {interval[1] * 100:+.1f})"
+    return f"{difference * 100:+z.1f} ({interval[0] * 100:+z.1f} to {interval[1] * 100:+z.1f})"
 
 
 def of_a_valuation(result: Valuation) -> Findings:

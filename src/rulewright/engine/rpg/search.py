@@ -1,6 +1,7 @@
 """Weighing options by playing the rest of the fight many times, with the game's own tactics."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import sqrt
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
@@ -26,6 +27,8 @@ CHOOSING = 0.7
 """The share of the effort that finds the best other option. The rest tries that against the usual one."""
 DOUBT = 12
 """How many times their variance an option's gains must add up to. Most options are worse than the usual."""
+SURE_ENOUGH = 1.5
+"""And how many standard errors, since the best of many is also the luckiest."""
 
 
 class Weighed(NamedTuple, Generic[T]):
@@ -107,7 +110,7 @@ def _evidence(option: Weighed[T], usual: Weighed[T]) -> float:
     gains = [ours - theirs for ours, theirs in zip(option.worths, usual.worths, strict=True)]
     mean = sum(gains) / len(gains)
     variance = (1 + sum((gain - mean) ** 2 for gain in gains)) / len(gains)
-    return sum(gains) / (DOUBT * variance)
+    return sum(gains) / max(DOUBT * variance, SURE_ENOUGH * sqrt(variance * len(gains)))
 
 
 def never_late(_share: float) -> bool:

@@ -67,7 +67,7 @@ def test_each_command_runs(run, monkeypatch, tmp_path, line, shown):
     elif words[0] in ("options", "builds", "sealed"):
         words += ["--fights", "1", "--rounds", "1", *["--generations", "1"] * (words[0] == "builds")]
     elif "--best" in words:
-        words += ["--rounds", "1", "--expert", "0"]
+        words += ["--rounds", "1", "--effort", "1000"]
     status, printed, error = run("", *words)
     assert (status, error) == (0, "")
     assert printed.strip()

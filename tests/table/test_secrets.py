@@ -2,7 +2,8 @@
 
 import pytest
 
-from rulewright.engine import load_game
+from rulewright.engine import Scene, load_game
+from rulewright.table.open_actions import tactics_choice
 from rulewright.table.refusals import Malformed, NotYours, Refusal
 from rulewright.table.views.exports import export
 from rulewright.testing.random_play import scene_table
@@ -128,3 +129,14 @@ def test_with_no_gm_taking_a_character_does_not_bring_its_notes(tmp_path):
     assert b"betray" not in export(at.table, snoop, "characters", who, "json").data
     with pytest.raises(NotYours):
         at.send(snoop, type="note", about=who, note=note.id, was=note.text, text="")
+
+
+@pytest.mark.parametrize(("conceal", "target"), [(False, 2), (True, 1)])
+def test_a_heros_auto_presses_a_foe_in_debt_only_if_their_points_are_shown(tmp_path, conceal, target):
+    cast = [("Asha", {}), ("Ghoul", {"name": "Ghoul 1"}), ("Ghoul", {"name": "Ghoul 2"})]
+    at = Sitting(scene_table(load_game("bind"), tmp_path, Scene("Two ghouls", cast)))
+    asha, *_ = cast = at.table.world.cast
+    at.send(at.gm, type="configure", conceal=conceal)
+    at.send(at.gm, type="decree", character=cast[2].id, values={"ap": -2})
+    assert tactics_choice(at.table, at.table.game.tactic(), asha).target == cast[target].id
+    at.table.close()

@@ -47,9 +47,10 @@ def as_planned(action: Action, known: World) -> Action:
 def decided(campaign: Campaign, tactic: Tactic, who: Character) -> Action:
     """A player's character goes only by what the party knows. With no foe to be seen, anyone waits."""
     world, idle = campaign.world, campaign.world.get(Fight, "fight").idle
-    if not (who.pc and (has_fog(world) or any(other.hidden for other in world.get(Fight, "fight").cast))):
+    is_any_hidden = any(other.hidden for other in world.get(Fight, "fight").cast)
+    if not (who.pc and (has_fog(world) or is_any_hidden or campaign.settings.conceal)):
         return decision(tactic, who) if who.foes() else idle(who)
-    known = VisibleWorld(world, veil=lambda: campaign.veil).world
+    known = VisibleWorld(world, veil=lambda: campaign.veil, face=campaign.public_face).world
     if not (who.id in known and known.character(who.id).foes()):
         return idle(who)
     action = as_planned(decision(tactic, known.character(who.id)), known)

@@ -16,7 +16,7 @@ from rulewright.lab.tallying import Tally, bout_of
 
 MIRRORS = {
     "bind": ("asha", 200, "straightforward"),
-    "malleus": ("roslyn", 60, None),
+    "malleus": ("roslyn", 60, "straightforward"),
     "shimmer": ("kestrel", 60, None),
     "saga": ("ella", 40, "bold"),
     "sirpas": ("mara", 80, "steady"),

@@ -55,7 +55,7 @@ class Seat:
 
     def __init__(self, socket):
         self.socket, self.logged, self.last_news = socket, asyncio.Event(), 0.0
-        self.received = 0
+        self.received, self.last_page = 0, 0.0
 
     async def listen(self):
         await self.socket.send(json.dumps({"page": "play"}))
@@ -63,6 +63,8 @@ class Seat:
             self.received += len(message.encode())
             if regions := json.loads(message).get("regions"):
                 self.last_news = perf_counter()
+                if regions.keys() - {"log", "ticker"} and not self.last_page:
+                    self.last_page = self.last_news
                 if "log" in regions:
                     self.logged.set()
 
@@ -76,6 +78,7 @@ async def tap(http, id, tokens, seats):
     """When it began, and the seconds until every seat had the new log."""
     for seat in seats:
         seat.logged.clear()
+        seat.last_page = 0.0
     began = perf_counter()
     command = {"type": "auto", "anyone": True, "id": str(began)}
     headers = {"Authorization": f"Bearer {tokens['host']}"}
@@ -104,7 +107,7 @@ async def play(url, tables, per_second, seconds):
         while perf_counter() - max(seat.last_news for seats in seated.values() for seat in seats) < 2:
             await asyncio.sleep(0.5)
 
-        updates, odds, rng = [], [], Random(1)
+        updates, pages, odds, rng = [], [], [], Random(1)
 
         async def one_table(id):
             """Taps come at random, but never before the table has seen its last."""
@@ -116,12 +119,13 @@ async def play(url, tables, per_second, seconds):
                 updates.append(took)
                 due += rng.uniform(0.5, 1.5) * mean_gap
                 await asyncio.sleep(min(due, end + mean_gap / 2) - perf_counter())
+                pages.append(max(seat.last_page or perf_counter() for seat in seated[id]) - began)
                 odds.append(max(seat.last_news for seat in seated[id]) - began)
 
         await asyncio.gather(*map(one_table, tables))
         for task in tasks:
             task.cancel()
-    return updates, odds
+    return updates, pages, odds
 
 
 @contextmanager
@@ -145,6 +149,10 @@ def serving(data):
             server.terminate()
 
 
+def percentile(seconds):
+    return quantiles(seconds, n=100, method="inclusive")[-1]
+
+
 def load(tables, per_second, seconds):
     with TemporaryDirectory() as data:
         with closing(Folder(Path(data))) as folder:
@@ -153,12 +161,13 @@ def load(tables, per_second, seconds):
             for table in made:
                 table.execute(table.host, commands.ConfigureMap(fog="sight"))
         with serving(data) as (url, pid):
-            updates, odds = asyncio.run(play(url, tokens, per_second, seconds))
+            updates, pages, odds = asyncio.run(play(url, tokens, per_second, seconds))
             megabytes = psutil.Process(pid).memory_info().rss / 2**20
-    middle, worst = median(updates), quantiles(updates, n=100, method="inclusive")[-1]
+    middle, worst = median(updates), percentile(updates)
     print(
         f"  {tables:>3} × 6 seats, {len(updates)} taps in {seconds} s: median {middle * 1000:.0f} ms, "
         f"99th percentile {worst * 1000:.0f} ms; "
+        f"whole pages {median(pages) * 1000:.0f} and {percentile(pages) * 1000:.0f} ms; "
         f"odds by {median(odds) * 1000:.0f} ms at the median; server {megabytes:.0f} MB"
     )
     return middle, worst

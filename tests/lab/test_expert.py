@@ -1,6 +1,7 @@
 """The expert, plain orders, and what the lab says of how sure it is."""
 
 import json
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -16,6 +17,8 @@ from rulewright.engine.rpg.tactics import tactic_named
 from rulewright.errors import RulewrightError
 from rulewright.lab.findings import findings
 from rulewright.lab.tallying import play_batch
+from rulewright.testing.random_play import scene_table
+from rulewright.web.jobs.lab_questions import Form, matchup_of
 from tests.lab import tiny
 
 AIMED = {"target": "foe", "range": 60}
@@ -173,6 +176,7 @@ def test_it_keeps_to_the_default_where_nothing_is_better():
     ("game", "sides", "plainer"),
     [
         ("bind", ["4 goblin, ogre", "asha, borin"], "straightforward"),
+        ("malleus", ["A: roslyn", "B: roslyn"], "straightforward"),
         ("saga", ["A: guard", "B: guard"], "bold"),
         ("sirpas", ["A: guard", "B: guard"], "steady"),
     ],
@@ -183,3 +187,16 @@ def test_the_default_tactic_beats_the_plainer_one(game, sides, plainer):
         fight, fight.with_tactics({fight.sides[0]: load_game(game).tactic()}), fights=80, seed=1
     )
     assert result.sides[0].interval[0] > 0
+
+
+def test_varying_a_fight_under_way_keeps_everyone_in_their_places(tmp_path):
+    game = load_game("bind")
+    with closing(scene_table(game, tmp_path, game.scenes[0], with_map=True)) as table:
+        varied = matchup_of(table, Form(fight="now", question="balance"))
+        assert {who.name: who.at for who in varied.fighters} == {who.name: who.at for who in table.world.cast}
+
+
+def test_the_experts_end_of_the_range_has_no_noise_where_it_plays_as_the_tactic_does():
+    result = lab.simulate(tiny.game(Jab=3), fights=100, expert=3, seed=1, workers=1)
+    assert result.variations[-1].tactic == "expert"
+    assert result.variations[-1].win_rates["Us"] == result.sides[0].win_rate

@@ -137,6 +137,6 @@ def test_a_heros_auto_presses_a_foe_in_debt_only_if_their_points_are_shown(tmp_p
     at = Sitting(scene_table(load_game("bind"), tmp_path, Scene("Two ghouls", cast)))
     asha, *_ = cast = at.table.world.cast
     at.send(at.gm, type="configure", conceal=conceal)
-    at.send(at.gm, type="decree", character=cast[2].id, values={"ap": -2})
+    at.send(at.gm, type="set", character=cast[2].id, values={"ap": -2})
     assert tactics_choice(at.table, at.table.game.tactic(), asha).target == cast[target].id
     at.table.close()

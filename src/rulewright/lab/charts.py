@@ -19,7 +19,7 @@ class Bar(NamedTuple):
 
 
 def bars(title: str, shown: Sequence[Bar]) -> str:
-    left = 8 + CHARACTER * min(18, max(len(each.name) for each in shown))
+    left = 16 + CHARACTER * min(18, max(len(each.name) for each in shown))
     span = RIGHT - 52 - left
 
     def parts() -> Iterator[str]:
@@ -41,7 +41,7 @@ def bars(title: str, shown: Sequence[Bar]) -> str:
 
 def differences(title: str, shown: Sequence[Bar]) -> str:
     """Either side of 0, in points."""
-    left = 8 + CHARACTER * min(18, max((len(bar.name) for bar in shown), default=0))
+    left = 16 + CHARACTER * min(18, max((len(bar.name) for bar in shown), default=0))
     ends = [0, 0.01, *(end for bar in shown for end in (bar.share, *(bar.interval or ())))]
 
     def x(share: float) -> float:

@@ -17,7 +17,7 @@ from rulewright.lab.statistics import Interval
 from rulewright.lab.valuing import Valuation
 
 TOGETHER = "Intervals hold at 95% all together."
-MOST_CASES = 5
+MOST_CASES = 3
 MOST_BARS = 20
 TOO_EASY = 0.95
 
@@ -139,6 +139,9 @@ def of_a_recheck(result: Recheck) -> Findings:
         f"{when}: {', '.join(rules) or 'the rules as they stand'}."
         for when, rules in (("Before", result.before), ("After", result.after))
     ]
+    notes.append(
+        "Only these match-ups were played. A new creature or spell shows only if one of them has it."
+    )
     fights = min(shift.fights for shift in result.matchups)
     notes.append(f"{fights:,} fights each way, on the same dice, with seed {result.seed}. {TOGETHER}")
     shown = [Bar(shift.name, shift.difference, shift.interval) for shift in result.matchups]
@@ -162,12 +165,14 @@ def of_a_recheck(result: Recheck) -> Findings:
 def _advised(title: str, policy: Sequence[Advice]) -> Table:
     rows = [
         [
-            *(advice.who, advice.when, advice.choose, advice.instead_of),
-            *(f"{advice.gain * 100:+.1f}", f"{advice.times:.2f}"),
+            advice.when,
+            f"{advice.who}: {advice.choose}, not {advice.instead_of}",
+            f"{advice.gain * 100:+.1f}",
+            f"{advice.times:.2f}",
         ]
         for advice in policy
     ]
-    return Table(title, ["Who", "When", "Choose", "Not", "Points each time", "Times a fight"], rows)
+    return Table(title, ["When", "Choose", "Gain", "Times"], rows)
 
 
 def with_best_play(found: Findings, best: Best) -> Findings:
@@ -175,12 +180,17 @@ def with_best_play(found: Findings, best: Best) -> Findings:
         _advised("Play as the tactic does, but by the first of these that fits", best.rules),
         _advised("The single cases that matter most", best.policy[:MOST_CASES]),
     ]
-    notes = ["The JSON lists every case." if best.policy else "Nothing that was tried beats the tactic."]
+    notes = [
+        f"The tactic: {best.tactic}",
+        "Gain is in points of win rate, each time. Times are in an average fight. The JSON lists every case."
+        if best.policy
+        else "Nothing that was tried beats it.",
+    ]
     notes.append(
         "Every choice was tried, so no play does better."
         if best.proven
         else f"This play’s win rate is exact. Every other choice was tried at {int(best.tried * 1000) / 10}% "
-        "of its decisions, but not every run of several. More --effort tries more."
+        "of its decisions, but not every run of several. On the command line, --effort tries more."
     )
     notes += [f"The tactic still answers: {', '.join(best.unsearched)}."] * bool(best.unsearched)
     if expert := best.expert:

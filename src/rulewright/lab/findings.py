@@ -23,6 +23,7 @@ from rulewright.lab.valuing import Valuation
 
 Result = Simulation | Solution | Comparison | Sweep | Audit | Valuation | Build | Equilibrium | Recheck
 NEAR_ENOUGH = 0.1
+ALIKE = 0.01
 CONFIDENCE = "Intervals are at 95%."
 UNTOUCHED = "No difference shows: every fight went the same way. The change may not bear on these fighters."
 
@@ -58,7 +59,7 @@ def _outlook(result: Simulation) -> str:
     if result.variations:
         is_expert = any(variation.tactic == "expert" for variation in result.variations)
         by = "From careless to expert play" if is_expert else "With other tactics"
-        sentences.append(f"{by}, that is {ours.range[0]:.0%} to {ours.range[1]:.0%} for {ours.name}.")
+        sentences.append(f"{by}, {ours.range[0]:.0%} to {ours.range[1]:.0%} go to {ours.name}.")
     if (
         result.stages
         and (worst := max(result.stages, key=lambda stage: stage.reached - stage.won)).reached > worst.won
@@ -68,8 +69,14 @@ def _outlook(result: Simulation) -> str:
         )
     party = [who for who in result.characters if who.side == ours.name]
     for verb, chance in ("fall", attrgetter("falls.mean")), ("die", attrgetter("dies.mean")):
-        if chance(who := max(party, key=chance)) >= 0.05:
-            sentences.append(f"{who.name} is likeliest to {verb} ({chance(who):.0%}).")
+        if (most := max(map(chance, party))) >= 0.05:
+            first, *others = [who.name for who in party if chance(who) > most - ALIKE]
+            who_is = f"{first} is" if not others else f"{first} and {others[0]} are" if not others[1:] else ""
+            sentences.append(
+                f"{who_is} likeliest to {verb} ({most:.0%})."
+                if who_is
+                else f"{len(others) + 1} of them are each about {most:.0%} likely to {verb}."
+            )
     return " ".join(sentences)
 
 
@@ -227,6 +234,7 @@ def _of_a_sweep(result: Sweep) -> Findings:
     note = (
         f"{fights:,} fights each, with seed {result.seed}. At 95%, each is within {widest * 100:.1f} points."
     )
+    note += " Any other foes stay as they are." * bool(nearest)
     head = [*(each.name for each in result.axes), "win_rate", "low", "high", "draw_rate", "rounds", "fights"]
     cells = [
         [*(_cell(value) for value in p.values), p.win_rate, *p.interval, p.draw_rate, p.rounds, p.fights]

@@ -114,8 +114,8 @@ def _rule(cases: list[Case], choose: str) -> tuple[Advice, list[Case]]:
             break
         words, cases = [*words, test], left
     when = " and ".join(words) or "Always"
-    why = cases[0].moment.why
-    return _advice(cases, f"{when}, on “{why}”" if why else when, choose), cases
+    question = max(cases, key=lambda case: case.times).moment.question
+    return _advice(cases, f"{when}, when asked as in “{question}”" if question else when, choose), cases
 
 
 def rules_of_thumb(cases: Sequence[Case]) -> list[Advice]:

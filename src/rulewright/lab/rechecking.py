@@ -120,7 +120,13 @@ def recheck(
     if any(isinstance(given, str) for given in (sources, before, after)) or not sources:
         raise RulewrightError('`sources`, `before` and `after` are lists, as in ["fights.toml"].')
     before, after = [str(rule) for rule in before], [str(rule) for rule in after]
-    both = zip(_saved(sources, before), _saved(sources, after), strict=True)
+    later = _saved(sources, after)
+    try:
+        both = zip(_saved(sources, before), later, strict=True)
+    except RulewrightError as error:
+        raise RulewrightError(
+            f"Under the rules before the edit: {error} What is new has no before: weigh it with `options`."
+        ) from None
     return rechecked(
         numbered_apart([(name, old, new) for (name, old), (_, new) in both]),
         [Path(rule).name if formats.is_a_rule_file(rule) else rule for rule in before],

@@ -108,6 +108,8 @@ class Runner:
         self._planned += sum(fights - each.begun for each in jobs)
         self._timed = 0, 0.0  # These may be far slower than the last.
         batches = self._batches(jobs, fights)
+        if self._progress and self._done:
+            self._progress(self._done, self._planned)
         try:
             while not (self.interrupted or self._is_worth_spreading()):
                 if not (batch := next(batches, None)):
@@ -126,7 +128,7 @@ class Runner:
         for job in jobs:
             while job.begun < fights:
                 played, seconds = self._timed
-                size = max(1, min(int(BATCH_SECONDS * played / seconds), 4 * played)) if seconds else 2
+                size = max(1, min(int(BATCH_SECONDS * played / seconds), 4 * played)) if seconds else 1
                 numbers = range(job.begun, min(fights, job.begun + size))
                 job.begun = numbers.stop
                 yield _Batch(job, numbers)

@@ -254,6 +254,20 @@ def _variations(fight: Matchup, runner: Runner, tried: Mapping[tuple[str, str], 
     return found
 
 
+def _by_the_expert(fight: Matchup, runner: Runner, usual: Simulation, fights: int) -> list[Variation]:
+    """Its fights are few, so each is set beside one by the usual tactic, and only the difference counts."""
+    side = fight.sides[0]
+    if not fights or runner.interrupted or fight.tactic_by_side[side].name == "expert":
+        return []
+    runner.run([job := Job(fight, fight.with_tactics({side: "expert"}))], fights)
+    plain, expert = job.tallies
+    gains = {each.name: expert["wins", each.name] - plain["wins", each.name] for each in usual.sides}
+    rates = {
+        each.name: min(1, max(0, each.win_rate + gains[each.name] / max(1, job.done))) for each in usual.sides
+    }
+    return [Variation(side, "expert", job.done, rates)] if job.done else []
+
+
 def _quick_tactics(fight: Matchup, fights: int) -> dict[tuple[str, str], int]:
     """The first side careless, and each of two sides by each of the game's tactics."""
     (first, second, *_), own = fight.sides, [tactic.name for tactic in fight.rules.game.tactics]
@@ -295,9 +309,10 @@ def simulate(
     with Runner(seed, workers, scheduler, progress) as runner:
         play_enough(runner, job, fights, precision, intervals)
         variations = _variations(fight, runner, _quick_tactics(fight, job.done))
+        usual = _with_ranges(summed_up(fight, job.tallies[0], open, runner), variations)
         if expert and so_far:
-            so_far(_with_ranges(summed_up(fight, job.tallies[0], open, runner), variations))
-        variations = variations + _variations(fight, runner, {(fight.sides[0], "expert"): expert})
+            so_far(usual)
+        variations = variations + _by_the_expert(fight, runner, usual, expert)
     return _with_ranges(summed_up(fight, job.tallies[0], open, runner), variations)
 
 

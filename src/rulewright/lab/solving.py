@@ -24,7 +24,7 @@ MOST_EFFORT = 20_000_000
 MOST_STEPS_IN_A_ROUND = 2000
 TOO_MANY = (
     f"That fight has too many states to solve. The limit is {MOST_STATES:,} states, or {MOST_BRANCHES:,} "
-    "branches. Use `simulate`, which takes a fight of any size."
+    "branches. Try a duel. Or use `simulate` (on the page, “Is this fight fair?”), which takes any fight."
 )
 NEGLIGIBLE = 1e-12
 """The chance below which a state is not followed."""
@@ -41,6 +41,8 @@ class Best(Value):
     win_rate: float
     usual: float
     """By its own tactic."""
+    tactic: str
+    """What that does."""
     proven: bool
     """Every choice was tried, wherever any could lead. If not, a better way to play may be left."""
     tried: float
@@ -156,6 +158,7 @@ def _at_its_best(
         side,
         ends[side, True],
         usual,
+        fight.tactic_by_side[side].summary,
         is_proven,
         tried / (tried + untried) if untried else 1,
         rules_of_thumb(cases),

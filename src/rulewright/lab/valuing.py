@@ -49,7 +49,7 @@ class Valuation(Value):
     win_rate: float
     """Playing well, with every option."""
     usual: float
-    """By the side's own tactic."""
+    """By the side's own tactic, on the same dice."""
     fights: int
     seed: int
     interrupted: bool
@@ -113,6 +113,7 @@ def _play_well(plan: _Plan, fights: Sequence[Matchup], seed: int, numbers: range
         for name in filter(names.__contains__, plan.ranked):
             without = DoingWithout(plan.tactic, name, plan.ranked)
             others[name] = play(fights[0], number, without, choices[: names.index(name)])[0]
+        tally["by the tactic",] += bout_of(fights[0], seed, number, paired=True).play()[0] == side
         tally.update([("fights",), ("won", won), *(("used", name) for name in others)])
         tally.update(("gained" if won else "lost", name) for name, other in others.items() if other != won)
     return [tally, *(Tally() for _ in fights[1:])]
@@ -177,5 +178,5 @@ def options(
         return Worth(name, (gained - lost) / played, interval, verdict, used, always.get(name))
 
     found = sorted(map(worth, [*ranked, *held]), key=lambda option: -option.worth)
-    by_tactic = quick.tallies[0]["wins", side] / quick.done
+    by_tactic = tally["by the tactic",] / played
     return Valuation(side, found, rate, by_tactic, job.done, seed, runner.interrupted)

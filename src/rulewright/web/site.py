@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from rulewright.errors import RulewrightError
 from rulewright.table.folder.folder import Folder
 from rulewright.table.refusals import TooFast
+from rulewright.web.drawing import Drawing
 from rulewright.web.jobs.experts import Experts
 from rulewright.web.jobs.lab_jobs import LabJobs
 from rulewright.web.jobs.pictures import PictureWorker
@@ -70,7 +71,7 @@ class Site:
         self.addresses: Callable[[], list[str]] = own_addresses
         self.is_stopping = False
         self.listen_on_lan: Callable[[], Awaitable[None]] | None = None
-        self.workers = Workers()
+        self.workers, self.drawing = Workers(), Drawing()
         self.pictures, self.faces = PictureWorker(), PictureWorker()
         self.lab_jobs, self.experts = LabJobs(), Experts(self.workers.hints)
         self.online: Counter[tuple[str, str]] = Counter()

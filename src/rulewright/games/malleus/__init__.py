@@ -38,7 +38,7 @@ from rulewright.games.malleus.rules.position import TERRAINS
 from rulewright.games.malleus.rules.rolls import throw_pair
 from rulewright.games.malleus.scenes import SCENES
 from rulewright.games.malleus.sheet import STAT_BLOCK, panels, sheet
-from rulewright.games.malleus.tactics import Cunning, Straightforward
+from rulewright.games.malleus.tactics import Cunning, Hardy, Straightforward
 
 SWITCHES = (
     Switch(
@@ -139,7 +139,7 @@ GAME = Game(
     stat_block=STAT_BLOCK,
     builder=build,
     look=Look(paper=65, accent=25, lettering="slab", corners=3),
-    tactics=(Straightforward(), Cunning()),
+    tactics=(Hardy(), Straightforward(), Cunning()),
     scenes=SCENES,
     quick_checks=(QuickStandard, QuickPool),
     claims=claims,

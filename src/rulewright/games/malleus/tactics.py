@@ -39,7 +39,7 @@ T = TypeVar("T")
 
 class Straightforward(Tactic):
     name = "straightforward"
-    summary = "Attacks the nearest foe with its abilities and the weapon in hand, and heals itself if it can."
+    summary = "Attacks the nearest foe with its abilities and the weapon in hand, until its morale fails."
 
     def act(self, character: Any) -> Action:
         for action in self.ideas(character):
@@ -84,8 +84,7 @@ class Straightforward(Tactic):
                 yield using(who, name, who)
 
     def preliminaries(self, who: Character, target: Character) -> Iterator[Deed[Character]]:
-        if who.cures and "minor" in who.slots and who.health < who.full.health:
-            yield from self.healing(who)
+        return iter(())
 
     def closing(self, who: Character, target: Character) -> Iterator[Deed[Character]]:
         is_near_enough = not who.wielded.range and distance(who, target) <= who.speed + 4
@@ -116,7 +115,16 @@ class Straightforward(Tactic):
         return who.weapons[1] if is_disarmed and "minor" in who.slots else who.wielded
 
 
-class Cunning(Straightforward):
+class Hardy(Straightforward):
+    name = "hardy"
+    summary = "Attacks the nearest foe with its abilities and the weapon in hand, and heals itself if it can."
+
+    def preliminaries(self, who: Character, target: Character) -> Iterator[Deed[Character]]:
+        if who.cures and "minor" in who.slots and who.health < who.full.health:
+            yield from self.healing(who)
+
+
+class Cunning(Hardy):
     name = "cunning"
     summary = (
         "Gangs up on the weakest foe with its best weapon, charges, enchants, heals, helps the dying, picks "

@@ -25,7 +25,7 @@ from rulewright.table.storage.store import text
 from rulewright.table.views.viewer import Viewer, command
 
 T = TypeVar("T")
-SECONDS = 1.0
+SECONDS = 1.25
 EFFORT = 40_000
 
 

@@ -1,7 +1,7 @@
 """The lab page's form, and the question that it stands for."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from itertools import dropwhile
 from typing import Annotated, Any, Literal
@@ -10,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rulewright import lab
-from rulewright.engine import Value
+from rulewright.engine import Character, Value
 from rulewright.engine.grid import Map
 from rulewright.errors import RulewrightError
 from rulewright.files import documents
@@ -31,7 +31,7 @@ from rulewright.table.views.exports import encounter_of
 
 Line = Annotated[str, Meta(max_length=500)]
 PARTY = "The party"
-EXPERT_FIGHTS = 40
+EXPERT_FIGHTS = 20
 SLOWER = 5
 """The questions that play many cases, or play by search, take this many times fewer fights."""
 
@@ -73,11 +73,15 @@ class Form(Value):
 
 
 def _party(campaign: Campaign, ground: Map | None = None) -> list[Member]:
-    """As they stand: on their squares if that is the map, and along the line if there is none."""
     if not (party := party_of(campaign)):
         raise RulewrightError("There is no party yet. Make the players’ characters first.")
+    return _as_they_stand(campaign, party, ground)
+
+
+def _as_they_stand(campaign: Campaign, cast: Iterable[Character], ground: Map | None) -> list[Member]:
+    """On their squares if that is the map, and along the line if there is none."""
     members = []
-    for who in party:
+    for who in cast:
         member = Member.of(campaign.game, who)
         is_there = ground and who.at and who.on_map == ground.id
         position = (
@@ -118,9 +122,8 @@ def _chosen(campaign: Campaign, form: Form) -> Matchup:
             raise RulewrightError("There is no fight under way.")
         fight = under_way(rules, campaign.world)
         if form.question in ("sweep", "rank", "balance", "builds"):
-            return Matchup(
-                rules, troops_of(Member.of(campaign.game, who) for who in fight.fighters if not who.is_down)
-            )
+            standing = _as_they_stand(campaign, [who for who in fight.fighters if not who.is_down], shown)
+            return Matchup(rules, troops_of(standing), shown, as_at_the_table=True)
         return fight
     if kind in ("encounter", "adventure"):
         return _as_it_would_start(campaign, [which] if which else form.then)

@@ -134,6 +134,9 @@ class Focus:
     def portrait(self, who: Character) -> str:
         return portrait_of(who, self.v.game.look, self._table.slug, self.v.seat.id)
 
+    def tactic_of(self, id: str) -> str:
+        return self._table.character_record(id).tactic
+
     def cards(self) -> Iterator[tuple[Hashable, ...]]:
         """The arguments of the `member` macro."""
         v, fight = self.v, self.v.world.fight
@@ -149,7 +152,7 @@ class Focus:
             note = ""
             if who.pc and not v.game.has_gm and who.name not in (runner := v.runner(who).name):
                 note = f"played by {runner}"
-            if (tactic := self._table.character_record(who.id).tactic) and v.may_run(who):
+            if (tactic := self.tactic_of(who.id)) and v.may_run(who):
                 note = f"by tactic: {tactic}"
             names = " ".join(name for name, applies in classes.items() if applies)
             yield v.character(who), self.portrait(who), names, note, v.game.terms, v.seat.role != "screen"

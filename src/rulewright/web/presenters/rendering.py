@@ -1,6 +1,6 @@
 """Jinja, with the few filters that the templates need."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -127,8 +127,18 @@ class Rendered(NamedTuple):
     """Those that the regions stand in for, as <!--KEY-->, so that a page is sent each once."""
 
 
-def render(template: str, *, live: bool = False, before: Rendered | None = None, **context: Any) -> Rendered:
-    """`before` is this very page, but for the odds and the like that workers have brought since."""
+def render(
+    template: str,
+    *,
+    live: bool = False,
+    before: Rendered | None = None,
+    blocks: Sequence[str] = (),
+    **context: Any,
+) -> Rendered:
+    """`before` is this very page, but for the odds and the like that workers have brought since.
+
+    Given the names of some `blocks`, it draws only those.
+    """
     regions: dict[str, str] = {}
     pieces = dict(before.pieces) if before else {}
 
@@ -163,4 +173,8 @@ def render(template: str, *, live: bool = False, before: Rendered | None = None,
         return Markup("".join(lines))
 
     helpers = {"region": region, "remembered": remembered, "log_lines": log_lines, "live": live}
-    return Rendered(_jinja.get_template(f"{template}.html").render(**helpers, **context), regions, pieces)
+    page = _jinja.get_template(f"{template}.html")
+    if not blocks:
+        return Rendered(page.render(**helpers, **context), regions, pieces)
+    known = page.new_context(helpers | context)
+    return Rendered("".join(part for name in blocks for part in page.blocks[name](known)), regions, pieces)

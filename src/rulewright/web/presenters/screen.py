@@ -11,6 +11,7 @@ from rulewright.files.house_rules import sample_rule
 from rulewright.lab import Simulation
 from rulewright.table.commands.encounters import map_of_encounter
 from rulewright.table.library import own_pack
+from rulewright.table.log import ShownEntry
 from rulewright.table.records import Device, Encounter, JoinRequest
 from rulewright.table.snapshots import Snapshot
 from rulewright.table.table import Table
@@ -46,6 +47,14 @@ class Screen(Focus, Affairs):
         self._counsel = counsel
         self.table_id, self.slug = table.id, table.slug
         self.settings, self.seats = table.settings, table.seats
+
+    @cached_property
+    def latest(self) -> list[ShownEntry]:
+        return self.v.log(limit=60).entries
+
+    @cached_property
+    def so_far(self) -> list[ShownEntry]:
+        return self.v.provisional()
 
     # Sheets and the builder
 

@@ -66,12 +66,20 @@ class Link:
         self._stale = asyncio.Event()
         self._has_changed = True
         """Whether the table or the page's state has, and not only what the workers know."""
+        self._is_due = self._was_my_move = False
+        """It is due if it has been sent nothing, not even the log, since that change."""
+        self._turn: asyncio.Future[None] | None = None
         self._fetching: dict[Pool[Any, Any], tuple[list[Any], asyncio.Task[None]]] = {}
 
     def hear(self, told: set[str]) -> None:
         if self._seat.id in told or self._seat.id not in self._table.records:
-            self._has_changed = True
-            self._stale.set()
+            self._note_a_change()
+
+    def _note_a_change(self) -> None:
+        if self._turn and not (self._turn.done() or self._is_due):
+            self._site.drawing.call(self._turn, self._table.id, self._site.drawing.ticket(), can_wait=False)
+        self._has_changed = self._is_due = True
+        self._stale.set()
 
     async def receive(self) -> int:
         while True:
@@ -91,12 +99,18 @@ class Link:
                 self._state.default_target = kept
             except (DecodeError, RecursionError) as error:
                 await self._socket.send_json({"detail": f"The page sent something odd: {error}"})
-            self._has_changed = True
-            self._stale.set()
+            self._note_a_change()
 
     async def send(self) -> int:
+        """While other tables wait, an onlooker gets the log at once, and the rest of the page after them."""
+        drawing, table, ticket = self._site.drawing, self._table.id, None
         while True:
             await self._stale.wait()
+            ticket = drawing.ticket() if ticket is None else ticket
+            self._turn = asyncio.get_running_loop().create_future()
+            drawing.call(self._turn, table, ticket, can_wait=not (self._is_due or self._was_my_move))
+            await self._turn
+            is_due, self._is_due = self._is_due, False
             self._stale.clear()
             if self._table.closed:
                 return RESTORED
@@ -105,25 +119,41 @@ class Link:
             if self._state is None:
                 continue
             screen, missing = screen_for(self._site, self._table, self._seat, self._state)
-            news = self._news(screen)
-            for pool, keys in missing.items():
-                self._want(pool, keys)
+            if is_due and drawing.is_wanted_by_others(table) and self._is_an_onlooker(screen):
+                news = self._the_log(screen)
+                self._stale.set()
+            else:
+                news, self._was_my_move, ticket = self._news(screen), screen.is_my_move, None
+                for pool, keys in missing.items():
+                    self._want(pool, keys)
             if any(news.values()) or self._answered != self._received:
                 self._answered = self._received
                 await self._socket.send_text(text(news | {"states": self._answered}))
 
+    def _is_an_onlooker(self, screen: Screen) -> bool:
+        is_untouched = screen.state.page == "play" and self._answered == self._received
+        return is_untouched and not (self._was_my_move or screen.is_my_move)
+
+    def _the_log(self, screen: Screen) -> dict[str, Any]:
+        log = render("play", live=True, blocks=("ticker", "log"), s=screen)
+        whole = Rendered("", self._sent.regions | log.regions, self._sent.pieces | log.pieces)
+        return self._differences(whole, self._parts)
+
     def _news(self, screen: Screen) -> dict[str, Any]:
-        """A page keeps the pieces that its regions now use, and no others."""
-        sent, before = self._sent, None if self._has_changed else self._sent
+        before = None if self._has_changed else self._sent
         rendered = render_screen(screen, self._site, live=True, before=before)
-        parts = self._parts if before else board(screen)
+        self._has_changed = False
+        return self._differences(rendered._replace(html=""), self._parts if before else board(screen))
+
+    def _differences(self, rendered: Rendered, parts: Parts) -> dict[str, Any]:
+        """From what was last sent. A page keeps the pieces that its regions now use, and no others."""
+        sent = self._sent
         news = {
             "regions": {id: html for id, html in rendered.regions.items() if sent.regions.get(id) != html},
             "pieces": {key: rendered.pieces.get(key) for key in rendered.pieces.keys() ^ sent.pieces.keys()},
             "parts": news_of(parts, self._parts),
         }
-        self._sent, self._parts = rendered._replace(html=""), parts
-        self._has_changed = False
+        self._sent, self._parts = rendered, parts
         return news
 
     def _want(self, pool: Pool[Any, Any], keys: list[Any]) -> None:

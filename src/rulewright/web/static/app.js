@@ -202,6 +202,7 @@ function press(target) {
   if (pick) setState({ picks: { ...state.picks, ...JSON.parse(pick) } });
   if (target.closest("#all-pages")) target.closest("#all-pages").open = false;
   if (show === "open-page") document.addEventListener("patched", () => steadily(() => (document.querySelector(".dock") ?? window).scrollTo(0, 0)), { once: true });
+  else if (show === "hint") document.addEventListener("patched", () => steadily(() => document.getElementById(show).scrollIntoView({ block: "start" })), { once: true });
   else if (show) document.getElementById(show).scrollIntoView({ block: "nearest" });
   if (target.hasAttribute("data-print")) print();
   const name = nameFrom && document.getElementById(nameFrom).value.trim();

@@ -16,7 +16,7 @@ from rulewright.table.storage.database import SCHEMA
 from rulewright.table.storage.migrations import current_format
 
 RECORD = Path(__file__).with_name("shapes.json")
-RELEASED_FORMATS = 1
+RELEASED_FORMATS = 2
 
 
 def shape(*kinds):

@@ -177,7 +177,7 @@ class Decision:
         return Dilemma(self._v.snapshot_before, self.who.id, run.action, tuple(tapes))
 
     def hints(self, counsel: Sequence[Counsel]) -> list[HintView]:
-        found = []
+        found: dict[str, HintView] = {}
         for option, wins, fights, share in counsel:
             if self._wait and isinstance(need := self._wait.need, AnswerNeed):
                 place = self._order(need)[int(option)]
@@ -188,5 +188,6 @@ class Decision:
             else:
                 action = stored_action(self._v.game, str(option))
                 label, sent = action.label(self._v.world), self._v.command_for(action)
-            found.append(HintView(label.partition("\n")[0], wins / fights, fights, sent, share))
-        return found
+            label = label.partition("\n")[0]
+            found.setdefault(label, HintView(label, wins / fights, fights, sent, share))
+        return list(found.values())

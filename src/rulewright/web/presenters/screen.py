@@ -153,7 +153,7 @@ class Screen(Focus, Affairs):
     def hints(self) -> list[HintView] | None:
         """None while the expert thinks."""
         counsel = self.decision and (dilemma := self.decision.dilemma) and self._counsel(dilemma)
-        return self.decision.hints(counsel[:3]) if self.decision and counsel else None
+        return self.decision.hints(counsel)[:3] if self.decision and counsel else None
 
     def fight_forecast(self) -> Simulation | None:
         return (

@@ -132,6 +132,11 @@ def test_best_play_keeps_to_the_round_limit():
     assert (result.sides[1].win_rate, result.unfinished) == pytest.approx(((1 / 2 + 5 / 12) / 2, 5 / 12))
 
 
+def test_a_duel_that_nobody_can_win_is_a_draw_at_best():
+    result = lab.solve(game(Slap=0, Tap=0), best=1)
+    assert (result.draw_rate, result.unfinished, result.unresolved, result.best.policy) == (1, 1, 0, [])
+
+
 def test_best_play_has_no_advice_between_identical_options():
     best = lab.solve(game(Cut=3, Chop=3), best=1).best
     assert (best.win_rate, best.policy) == (pytest.approx(0.5), [])

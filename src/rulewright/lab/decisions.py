@@ -1,7 +1,7 @@
 """A fight as a graph of chances and choices, and what each point in it is worth at best."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -50,15 +50,18 @@ class Node:
     def after(self) -> Iterator["Node"]:
         return (node for node, _ in self.chances or self.choices)
 
+    def after_the_best(self) -> Iterator["Node"]:
+        return iter([self.choices[self.best][0]]) if self.choices else self.after()
 
-def last_first(start: Node) -> list[Node]:
+
+def last_first(start: Node, after: Callable[[Node], Iterator[Node]] = Node.after) -> list[Node]:
     """All that can be reached, each after those that it leads to, as far as circles allow."""
-    found, seen, path = [], {start}, [(start, start.after())]
+    found, seen, path = [], {start}, [(start, after(start))]
     while path:
         for node in path[-1][1]:
             if node not in seen:
                 seen.add(node)
-                path.append((node, node.after()))
+                path.append((node, after(node)))
                 break
         else:
             found.append(path.pop()[0])
@@ -89,10 +92,10 @@ def settle(start: Node, within: float) -> None:
 
 
 def visits(start: Node) -> dict[Node, float]:
-    """How often best play comes to each node in a fight, on average."""
-    nodes, times = last_first(start)[::-1], defaultdict[Node, float](float)
+    """How often best play comes to each node in a fight, on average. What never ends is left out."""
+    nodes, times = last_first(start, Node.after_the_best)[::-1], defaultdict[Node, float](float)
     ahead = {start: 1.0}
-    for _ in range(MOST_SWEEPS):
+    for _ in range(MOST_SWEEPS // 10):
         for node in nodes:
             if (chance := ahead.pop(node, 0)) > NEGLIGIBLE:
                 times[node] += chance

@@ -127,7 +127,7 @@ def _at_its_best(
     """The mean over the seatings, which share the effort."""
     ends, cases, unsearched = defaultdict[End, float](float), list[Case](), set[str]()
     share, states, is_proven = effort // len(worlds), 0, True
-    usual = tried = untried = 0.0
+    usual = tried = untried = unresolved = 0.0
     for number, world in enumerate(worlds):
 
         def note(spent: int, before: int = number * share) -> None:
@@ -145,6 +145,7 @@ def _at_its_best(
                 ends[node.end] += times / len(worlds)
             tried += times * bool(node.choices)
             untried += times * node.untried
+            unresolved += times * node.is_unknown / len(worlds)
         cases += cases_of(met, 1 / len(worlds))
         unsearched |= search.odds.left_to_the_tactic
         states, is_proven = max(states, len(search.states)), is_proven and search.is_proven
@@ -152,7 +153,7 @@ def _at_its_best(
         SolvedSide(name, ends[name, True], "best" if name == side else tactic.name)
         for name, tactic in fight.tactic_by_side.items()
     ]
-    unfinished, unresolved = ends[None, False], max(0.0, 1 - sum(ends.values()))
+    unfinished = ends[None, False] + max(0.0, 1 - sum(ends.values()) - unresolved)
     draws = ends[None, True] + unfinished
     return Solution(sides, draws, unresolved, unfinished, fight.rounds, states), Best(
         side,

@@ -84,6 +84,8 @@ class Chatter(threading.Thread):
                 self.prepare(f"Room {len(self.said)}")
             for who in ("ghoul", "asha") if self.rules else ():  # So that the fight goes on.
                 self.insist(type="set", character=who, values={"hp": 99})
+            if self.rules:  # It may have ended all the same, while this seat waited on an upload.
+                self.insist(type="act", action={"type": "start-fight", "fighters": ["asha", "ghoul"]})
 
 
 def test_kill_9_at_random_moments_loses_no_acknowledged_command_and_repeats_none(tmp_path):

@@ -22,9 +22,7 @@ def test_the_pressing_go_first_and_then_the_longest_waiting():
         drawing, drawn = Drawing(), []
         turns = {name: asyncio.get_running_loop().create_future() for name in "abcd"}
         for name, turn in turns.items():
-            turn.add_done_callback(
-                lambda _, name=name: drawn.append((name, drawing.is_wanted_by_others("a")))
-            )
+            turn.add_done_callback(lambda _, name=name: drawn.append(name))
         for name, ticket, can_wait in (
             ("a", 2, True),
             ("b", 1, True),
@@ -33,12 +31,16 @@ def test_the_pressing_go_first_and_then_the_longest_waiting():
             ("d", 5, False),
         ):
             drawing.call(turns[name], name, ticket, can_wait=can_wait)
+        assert not drawing.is_wanted_by_others("a")
+        for _ in range(6):
+            drawing.call(asyncio.get_running_loop().create_future(), "e", 9, can_wait=True)
+        assert (drawing.is_wanted_by_others("a"), drawing.is_wanted_by_others("e")) == (True, False)
         await asyncio.gather(*turns.values())
         return drawn
 
     with ThreadPoolExecutor() as thread:  # A browser's loop may be running in this one.
         drawn = thread.submit(asyncio.run, order()).result()
-    assert drawn == [("c", True), ("d", True), ("b", False), ("a", False)]
+    assert drawn == ["c", "d", "b", "a"]
 
 
 def test_on_a_busy_server_an_onlooker_gets_the_log_first_and_then_the_same_page(tmp_path):

@@ -2,8 +2,9 @@
 
 import asyncio
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 
+A_TABLEFUL = 5
 BREATHS = 8
 """Passes of the event loop between two pages: enough for a command to be read, run and answered."""
 
@@ -25,7 +26,9 @@ class Drawing:
             self._calling = asyncio.create_task(self._call_each())
 
     def is_wanted_by_others(self, table: str) -> bool:
-        return any(waiting != table and not turn.done() for *_, waiting, turn in self._waiting)
+        """Whether more pages wait at other tables than one tap makes."""
+        others = (turn for *_, waiting, turn in self._waiting if waiting != table and not turn.done())
+        return next(islice(others, A_TABLEFUL, None), None) is not None
 
     async def _call_each(self) -> None:
         while self._waiting:

@@ -251,6 +251,6 @@ if __name__ == "__main__":
     sizes()
     print("From a tap to the update of every seat at its table:")
     alone = load(1, 3, SECONDS)
-    for per_second in 5, 10, 20:
+    for per_second in 10, 20:
         crowd = load(TABLES, per_second, SECONDS)
         print(f"      Ratios: median {crowd[0] / alone[0]:.1f}, 99th percentile {crowd[1] / alone[1]:.1f}")

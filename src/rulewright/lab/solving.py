@@ -153,7 +153,9 @@ def _at_its_best(
         SolvedSide(name, ends[name, True], "best" if name == side else tactic.name)
         for name, tactic in fight.tactic_by_side.items()
     ]
-    unfinished = ends[None, False] + max(0.0, 1 - sum(ends.values()) - unresolved)
+    endless = max(0.0, 1 - sum(ends.values()) - unresolved)
+    endless, unresolved = (endless, unresolved) if endless > SETTLED else (0, unresolved + endless)
+    unfinished = ends[None, False] + endless
     draws = ends[None, True] + unfinished
     return Solution(sides, draws, unresolved, unfinished, fight.rounds, states), Best(
         side,

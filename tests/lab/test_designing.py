@@ -101,6 +101,7 @@ def test_best_play_knows_which_round_it_is(kind, rounds):
     assert best.win_rate == pytest.approx((wins(True) + wins(False)) / 2)
 
 
+@pytest.mark.long
 def test_best_play_in_a_real_duel_is_no_worse_than_the_books_better_answer_to_a_tie():
     result = lab.solve("bind", best=1, effort=30_000)
     assert result.best.usual == pytest.approx(0.528415, abs=1e-6)

@@ -172,6 +172,7 @@ def test_it_keeps_to_the_default_where_nothing_is_better():
     assert tally["used", "Us", "Slap"] < tally["used", "Us", "Cut"] / 10
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "sides", "plainer"),
     [

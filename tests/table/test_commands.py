@@ -231,3 +231,24 @@ def test_a_command_that_cannot_be_saved_changes_nothing(at):
     assert at.view(at.asha) == before
     rival.close()
     at.act(at.asha, type="pass", actor="asha")
+
+
+def test_what_only_an_open_action_makes_possible_waits_for_it(at):
+    """A rest begins a new Interval, in which another player may tell a Story."""
+
+    def is_offered():
+        return any(each.command["action"]["type"] == "tell-story" for each in at.view(at.borin).offers)
+
+    story = {"type": "tell-story", "story": "Random Fact"}
+    at.act(at.gm, type="end-fight")
+    at.send(at.gm, type="set", character="asha", values={"fp": 0})
+    at.act(at.asha, actor="asha", **story)
+    at.send(at.gm, type="auto", anyone=True)
+    at.act(at.gm, type="rest", resting=["asha"], where="outdoors")
+    assert at.table.open_actions
+    assert not is_offered()
+    with pytest.raises(Busy):
+        at.act(at.borin, actor="borin", **story)
+    while at.table.open_actions:
+        at.send(at.gm, type="auto", anyone=True)
+    assert is_offered()

@@ -12,7 +12,7 @@ from rulewright.engine.drivers.live import Line, Need
 from rulewright.engine.registry import game_ids, load_game
 from rulewright.engine.rpg.fights import DuringFight
 from rulewright.engine.rpg.tactics import tactic_named
-from rulewright.engine.rules.actions import actor_of
+from rulewright.engine.rules.actions import actor_of, invalid
 from rulewright.engine.state.entities import Change, Entities, Entity
 from rulewright.engine.state.fields import references
 from rulewright.errors import RulewrightError
@@ -196,7 +196,8 @@ class Campaign:
         return frozenset().union(*(self.progress[each.id].involved for each in counted))
 
     def holds_up(self, seat: Seat, action: Action) -> bool:
-        """Whether it must wait for an open action: it names someone involved, or moves a held fight on.
+        """Whether it must wait for an open action: it names someone involved, moves a held fight on,
+        or is possible only by what has happened so far.
 
         The fight's own steps never stop the table from ending it, changing who is in it, or giving and
         ending effects. Where fighters act by answering, such a step is always open.
@@ -206,7 +207,15 @@ class Campaign:
         fight = self.world_seen_by(seat).fight if "fight" in busy else None
         if fight and (isinstance(action, DuringFight) or actor_of(action) in fight.fighters):
             return True
-        return not busy.isdisjoint(references(action))
+        return not busy.isdisjoint(references(action)) or self._counts_on_an_open_action(seat, action)
+
+    def _counts_on_an_open_action(self, seat: Seat, action: Action) -> bool:
+        def is_possible(*, provisional: bool) -> bool:
+            world = self.visible_to(seat, provisional=provisional).world
+            return not (invalid(action, world) or action.barred(world))
+
+        has_changes = any(self.progress[each.id].changes for each in self.visible_open(seat))
+        return has_changes and not is_possible(provisional=False) and is_possible(provisional=True)
 
     def visible_to(self, seat: Seat, *, provisional: bool = True) -> VisibleWorld:
         everything, provisional = key = seat.role == "gm", provisional and bool(self.progress)

@@ -74,3 +74,15 @@ def test_a_map_is_brought_in_drawn_on_and_explored(tmp_path, device):
         for key in "Enter", "p", "Enter":
             gm.keyboard.press(key)
         shows(asha, "GM", "#pings")
+
+
+def test_the_map_is_drawn_though_its_script_comes_late(tmp_path, device):
+    with Served(tmp_path, "demo", "bind", "--scene", "3") as served:
+        page, held = live(device(served.seats[1]["link"], phone=True)), []
+        page.route("**/static/board.js*", lambda route: held.append(route))
+        page.reload(wait_until="commit")
+        until(page, "typeof setState === 'function'")
+        page.evaluate("dispatchEvent(new Event('online'))")
+        assert page.evaluate("socket === undefined")
+        held[0].continue_()
+        expect(live(page).locator("#board .token").first).to_be_attached()

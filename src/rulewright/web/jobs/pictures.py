@@ -1,4 +1,7 @@
-"""Decoding and cutting pictures, in a process of its own, so that no command waits for it."""
+"""Decoding and cutting pictures, in a process of its own, so that no command waits for it.
+
+A page is not whole without its pictures, so unlike the odds and the lab, this keeps the server's priority.
+"""
 
 import asyncio
 import multiprocessing

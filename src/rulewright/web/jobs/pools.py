@@ -46,9 +46,13 @@ def serve_the_parent() -> None:
             parent.join()
             os._exit(0)
 
-    yield_to_play()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve_in_the_background() -> None:
+    yield_to_play()
+    serve_the_parent()
 
 
 def _take_a_turn(work: Callable[[K], V | None], keys: Sequence[K]) -> list[V | None]:
@@ -170,7 +174,7 @@ class Pool(Generic[K, V]):
     def _started(self) -> ProcessPoolExecutor:
         if self._executor is None:
             spawn = multiprocessing.get_context("spawn")
-            self._executor = ProcessPoolExecutor(self._processes, spawn, serve_the_parent)
+            self._executor = ProcessPoolExecutor(self._processes, spawn, _serve_in_the_background)
         return self._executor
 
     def warm(self) -> None:

@@ -63,7 +63,7 @@ function setOnline(online) {
 function setState(changes) {
   if (Object.keys(changes).length) state = { ...state, ...changes };
   memory.set("state", state);
-  if (socket.readyState !== WebSocket.OPEN) return;
+  if (socket?.readyState !== WebSocket.OPEN) return;
   socket.send(JSON.stringify(state));
   statesSent += 1;
 }
@@ -289,6 +289,11 @@ function listen() {
     if (target.hasAttribute("data-upload") && target.files.length) upload(target);
   });
   document.getElementById("toast").addEventListener("click", () => toast(""));
+}
+
+function stayConnected() {
+  connect();
+  setInterval(watch, HEARTBEAT);
   document.addEventListener("visibilitychange", () => document.hidden || watch());
   addEventListener("online", connect);
 }
@@ -300,8 +305,7 @@ if (table) {
     if (control.name in state) control[settingOf(control)] = state[control.name];
   }
   listen();
-  document.addEventListener("DOMContentLoaded", connect); // Every script must be ready for the first news.
-  setInterval(watch, HEARTBEAT);
+  document.addEventListener("DOMContentLoaded", stayConnected); // Every script must be ready for the first news.
 } else if (document.querySelector("[data-poll]")) {
   setInterval(async () => {
     const response = await fetch(location.href).catch(() => null);

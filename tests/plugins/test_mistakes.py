@@ -81,6 +81,18 @@ def test_the_kit_says_what_to_write(embers, monkeypatch, tmp_path, hits, advice)
         check_game(embers.GAME, tmp_path, patience=1 if hits is spinning else 120)
 
 
+def test_a_kept_figure_that_reads_more_than_it_names(embers, monkeypatch, tmp_path):
+    @rw.kept("might")
+    def vigour(who):
+        return who.might + who.heart
+
+    monkeypatch.setattr(embers.Duellist, "vigour", vigour, raising=False)
+    hits = embers.hits
+    monkeypatch.setattr(embers, "hits", lambda play, who, _, *rest: hits(play, who, who.vigour, *rest))
+    with pytest.raises(AssertionError, match="Name all that it reads"):
+        check_game(embers.GAME, tmp_path)
+
+
 def test_a_turn_that_never_ends(embers, monkeypatch, tmp_path):
     monkeypatch.setattr(embers, "hits", lambda *_: 0)
     monkeypatch.setattr(rw, "end_turn", lambda who: None)

@@ -9,7 +9,7 @@ from random import Random
 from msgspec import json
 
 from rulewright import lab
-from rulewright.engine import Action, Character, Deed, Game, OptionalPack, Scene, World, legal_actions
+from rulewright.engine import Action, Character, Deed, Game, OptionalPack, Scene, Tactic, World, legal_actions
 from rulewright.engine.content.sheets import LIKE, OF_THE_TABLE, read_character, write_character
 from rulewright.engine.display.builder import random_picks
 from rulewright.engine.drivers.forecast import sampled
@@ -231,17 +231,22 @@ def _check_the_basics(game: Game, scenes: Sequence[Scene] = ()) -> None:
     for scene in scenes or game.scenes:
         for tactic in game.tactics:
             for with_map in False, True:
-                world = game.stage(scene, with_map=with_map)
-                tactics, rng, twin = {each.side: tactic for each in world.cast}, Random(0), Random(0)
-                fight_out(world, rng, tactics, rounds=20)
-                if scene is game.scenes[0]:
-                    fight_out(world, twin, tactics, rounds=20)
-                    assert rng.getstate() == twin.getstate(), f"One seed gave two fights. {OTHER_CHANCE}"
-                with nothing_kept():
-                    fight_out(world, afresh := Random(0), tactics, rounds=20)
-                assert rng.getstate() == afresh.getstate(), (
-                    "A `kept` figure changes a fight. Name all that it reads."
-                )
+                _check_one_seed_gives_one_fight(game.stage(scene, with_map=with_map), tactic)
+
+
+def _check_one_seed_gives_one_fight(world: World, tactic: Tactic) -> None:
+    def dice_after_a_fight() -> object:
+        fight_out(world, dice := Random(0), {each.side: tactic for each in world.cast}, rounds=20)
+        return dice.getstate()
+
+    first = dice_after_a_fight()
+    with nothing_kept():
+        afresh = dice_after_a_fight()
+    if afresh != first:
+        # Two fights that draw on other chance may still use as many dice, but twenty will not.
+        is_repeatable = all(dice_after_a_fight() == first for _ in range(20))
+        assert is_repeatable, f"One seed gave two fights. {OTHER_CHANCE}"
+        raise AssertionError("A `kept` figure changes a fight. Name all that it reads.")
 
 
 def _check_every_action(game: Game, folder: Path, steps: int, most_passes: int) -> None:

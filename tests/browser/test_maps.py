@@ -86,3 +86,31 @@ def test_the_map_is_drawn_though_its_script_comes_late(tmp_path, device):
         assert page.evaluate("socket === undefined")
         held[0].continue_()
         expect(live(page).locator("#board .token").first).to_be_attached()
+
+
+def test_a_marker_leads_to_a_foe_who_is_off_the_screen(tmp_path, device):
+    with Served(tmp_path, "demo", "bind", "--scene", "3") as served:
+        served.client(0).send(type="configure-map", fog="off")
+        phone = live(device(served.seats[1]["link"], phone=True))
+        phone.evaluate("viewport.set({x: 1, y: 4, scale: 70})")
+        archer, marker = phone.locator("#token-archer .disc"), phone.locator("#pointers button")
+        expect(archer).not_to_be_in_viewport()
+        assert sum(map(int, marker.all_inner_texts())) == 3
+        look(phone, "pointers")
+        phone.get_by_role("button", name="Show Soldier").tap()
+        expect(phone.locator("#token-soldier .disc")).to_be_in_viewport()
+
+
+def test_two_who_stand_in_one_square_can_each_be_seen_and_tapped(tmp_path, device):
+    with Served(tmp_path, "demo", "bind", "--scene", "3") as served:
+        gm = served.client(0)
+        gm.send(type="set", character="borin", values={"hp": 0})
+        gm.send(type="place", character="wolf", at=[1, 5])
+        gm.send(type="set", character="borin", values={"hp": 5})
+        page = live(device(served.owner))
+        square(page, 1, 5)
+        look(page, "sharing")
+        for id in "wolf", "borin":
+            box = page.locator(f"#token-{id} .disc").bounding_box()
+            middle = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+            assert page.evaluate("(middle) => tokenAt(viewport.point(middle)).id", middle) == id

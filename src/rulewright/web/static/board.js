@@ -109,49 +109,6 @@ function drawTiles() {
   }
 }
 
-function drawToken(id, token) {
-  let element = document.getElementById(`token-${id}`);
-  if (!token) return element?.remove();
-  element ??= layers.tokens.appendChild(shape("g", { id: `token-${id}`, role: "img" }));
-  const isHit = token.health < element.health || (token.classes.includes("hurt") && element.wasHurt === false);
-  Object.assign(element, { health: token.health ?? undefined, wasHurt: token.classes.includes("hurt") });
-  const conditions = token.effects.map(([name, rounds]) => (rounds ? `${name}, ${rounds} left` : name));
-  element.setAttribute("aria-label", [token.name, `column ${token.at[0] + 1}, row ${token.at[1] + 1}`, ...conditions].join(", "));
-  element.setAttribute("class", ["token", ...token.classes].join(" "));
-  standAt(element, middleOf(token), token.size);
-  const number = token.name.match(/\d+$/)?.[0].slice(-2), angle = (Math.atan2(token.facing[1], token.facing[0]) * 180) / Math.PI;
-  const badge = (className, x, y, words) => shape("g", { class: className, transform: `translate(${x} ${y})` }, shape("rect", { x: -0.07 - 0.05 * words.length, y: -0.115, width: 0.14 + 0.1 * words.length, height: 0.23, rx: 0.115 }), shape("text", { y: 0.065 }, words));
-  const face = element.querySelector(`image[href="${token.face}"]`) ?? shape("image", { href: token.face, x: -0.36, y: -0.36, width: 0.72, height: 0.72, "clip-path": "url(#round)" });
-  element.replaceChildren(
-    shape("title", {}, [token.name, ...conditions].join(" · ")),
-    shape("circle", { class: "halo", r: 0.52 }),
-    shape("path", { class: "facing", d: "M.56 0 .36-.17v.34z", transform: `rotate(${angle})` }),
-    shape("circle", { class: "disc", r: 0.43 }),
-    face,
-    ...(token.health === null || token.classes.includes("down") ? [] : [path("health", "M-.34 .42h.68"), path(`health left${token.health <= 0.34 ? " low" : ""}`, `M-.34 .42h${0.68 * token.health}`)]),
-    ...(token.classes.includes("down") ? [path("cross", "M-.22-.22.22.22M.22-.22-.22.22")] : []),
-    ...(number ? [badge("badge", -0.33, -0.33, number)] : []),
-    ...(token.classes.includes("down") ? [] : token.effects.slice(0, 3).map(([name, rounds], place) => badge("badge effect", 0.36, -0.36 + 0.25 * place, name[0].toUpperCase() + name.slice(1, 2) + (rounds || "")))),
-    shape("text", { class: "called", y: 0.72 }, token.name),
-  );
-  if (token.classes.includes("down")) layers.tokens.prepend(element);
-  if (isHit) element.append(shape("circle", { class: "hit", r: 0.43 }));
-}
-
-function standAt(element, [x, y], size) {
-  element.style.transform = `translate(${x}px, ${y}px) scale(${size})`;
-}
-
-function markTokens() {
-  const { acting, actor, target } = parts.focus;
-  for (const { id } of tokens()) {
-    const { classList } = document.getElementById(`token-${id}`);
-    classList.toggle("acting", acting.includes(id));
-    classList.toggle("playing", id === actor);
-    classList.toggle("target", id === target);
-  }
-}
-
 function drawPlans() {
   const spots = (parts.moves ?? []).flatMap((move) => move.spots ?? []);
   const cell = ([x, y]) => `M${x + 0.06} ${y + 0.06}h.88v.88h-.88z`, isRisky = ([, , cost, note]) => cost && note;
@@ -199,7 +156,7 @@ function draw({ detail: { parts: news, isFresh } }) {
   for (const wall of news.walls?.gone ?? []) walls.delete(`${wall}`);
   for (const wall of news.walls?.added ?? []) walls.set(`${wall}`, wall);
   for (const name of Object.keys(news)) if (name.startsWith("token ")) drawToken(name.slice(6), news[name]);
-  viewport.element.hidden = !parts.map;
+  viewport.element.hidden = one("#pointers").hidden = !parts.map;
   if (!parts.map) return;
 
   if (changed("map", "rows")) drawGround();
@@ -216,6 +173,7 @@ function draw({ detail: { parts: news, isFresh } }) {
   else if (changed("map", "seen")) drawTiles();
   if (focus && following !== followed && !isFresh && !gesture && page === "play") viewport.bringIntoView(middleOf(focus), withItsTarget(focus));
   followed = following;
+  pointToFoes();
   if (news.ping) drawPing(news.ping);
 }
 
@@ -224,6 +182,7 @@ function moveBoard() {
   const [left, top] = viewport.edges;
   layers.world.setAttribute("transform", `scale(${viewport.scale}) translate(${-left} ${-top})`);
   board.classList.toggle("far", viewport.scale < 62);
+  pointToFoes();
   clearTimeout(tilesDue);
   tilesDue = setTimeout(drawTiles, layers.tiles.firstChild ? 90 : 0);
 }

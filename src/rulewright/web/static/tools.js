@@ -16,7 +16,8 @@ const edit = (fields) => command({ ...fields, map: parts.map.id });
 function tokenAt([x, y]) {
   const there = tokens().filter(({ at, size }) => x >= at[0] && x < at[0] + size && y >= at[1] && y < at[1] + size);
   const rank = ({ id, classes }) => classes.includes("down") - 2 * (id === parts.focus.actor);
-  return there.sort((a, b) => rank(a) - rank(b))[0];
+  const isTouched = ([[middleX, middleY], size], token) => size < token.size && Math.hypot(middleX - x, middleY - y) < 0.45 * size;
+  return there.find((token) => isTouched(placeOf(token), token)) ?? there.sort((a, b) => rank(a) - rank(b))[0];
 }
 
 function doorAt([x, y], within = 0.26) {
@@ -173,7 +174,7 @@ function cancelGesture() {
 function putBack({ id }) {
   const element = document.getElementById(`token-${id}`), token = parts[`token ${id}`];
   element?.classList.remove("dragged");
-  if (token) standAt(element, middleOf(token), token.size);
+  if (token) standAt(element, ...placeOf({ id, ...token }));
 }
 
 const between = ([a, b]) => ({ clientX: (a.clientX + b.clientX) / 2, clientY: (a.clientY + b.clientY) / 2, gap: Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1 });

@@ -5,8 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from rulewright.games import bind
 from rulewright.table.views.hints import Decision, think
 from rulewright.testing.random_play import scene_table
+from rulewright.web.presenters.page_state import PageState
+from rulewright.web.presenters.screen import Screen
+from rulewright.web.routes.live import render_screen
 from tests.lab import tiny
 from tests.serving import GOBLINS_AND_A_GHOUL, Served
 from tests.table.sitting import Sitting
@@ -50,3 +54,18 @@ def test_at_the_table_a_sealed_choice_is_drawn_from_the_mix(tmp_path, monkeypatc
         thoughts = [asked.hints(think(asked.dilemma)) for _ in range(25)]
     assert {hint.label: hint.share for hint in thoughts[0]} == pytest.approx(dict.fromkeys(tiny.BEATS, 1 / 3))
     assert len({hints[0].label for hints in thoughts}) > 1
+
+
+def test_it_is_not_your_turn_while_the_expert_decides(tmp_path):
+    with closing(scene_table(bind.GAME, tmp_path, bind.GAME.scenes[1])) as table:
+        at = Sitting(table)
+        acting = at.viewer(at.gm).acting
+        seat = table.runner(acting[0].id)
+
+        def page():
+            return render_screen(Screen(table, at.viewer(seat), PageState("play")), None).html
+
+        assert "Your turn" in page()
+        at.send(at.gm, type="delegate", characters=[who.id for who in acting], tactic="expert")
+        assert "Your turn" not in page()
+        assert f"The expert decides for {acting[0].name}" in page()

@@ -155,6 +155,10 @@ class Campaign:
         words = self.character_record(character or "").tactic
         return tactic_named(self.game, words).for_fight(self.rng) if words else None
 
+    def is_the_experts(self, character: str) -> bool:
+        words = self.character_record(character).tactic
+        return bool(words) and tactic_named(self.game, words).searches
+
     def runner(self, character: str | None) -> Seat:
         """The seat that decides for a character or a player: that player's, or else the host's."""
         character_record = self.records.find(CharacterRecord, character)

@@ -19,8 +19,7 @@ def _next_decision(table: Table) -> Decision | None:
         return None
     for seat in table.seats:
         for decision in Decision.due(table, Viewer(table, seat)):
-            tactic = table.tactic_of(decision.who.id)
-            if tactic and tactic.searches and table.runner(decision.who.id) is seat:
+            if table.is_the_experts(decision.who.id) and table.runner(decision.who.id) is seat:
                 return decision
     return None
 

@@ -159,7 +159,19 @@ class Focus:
 
     @cached_property
     def is_my_move(self) -> bool:
-        return self.v.seat in self.v.waiting_for
+        return self.v.seat in self.v.waiting_for and not self.left_to_the_expert
+
+    @cached_property
+    def left_to_the_expert(self) -> list[Character]:
+        """Those for whom this seat is waited on, if the expert is deciding for them all."""
+        v = self.v
+        needs = [wait.need for wait in v.waits if wait.seat == v.seat.id]
+        if not all(isinstance(need, AnswerNeed) for need in needs):
+            return []
+        asked = [v.world.find(Character, need.key.who) for need in needs]
+        due = asked or [who for who in v.acting if v.runs(who)]
+        handed = [who for who in due if who and who.is_fighting and self._table.is_the_experts(who.id)]
+        return handed if handed == due else []
 
     @cached_property
     def questions(self) -> list[QuestionView]:

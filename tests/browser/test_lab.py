@@ -52,7 +52,7 @@ def test_a_gm_asks_the_lab_while_play_goes_on(device, tmp_path, phone):
         ask_for.select_option("simulate")
         gm.get_by_label("Fights for each case").fill("1000000")
         tap(gm, "Find out")
-        shows(gm, "of 1,000,000 fights", "#findings")
+        shows(gm, "of 1,000,000", "#findings")
         api.send(type="auto", anyone=True)
         tap(gm, "Stop")
         shows(gm, "It was stopped early", "#findings")

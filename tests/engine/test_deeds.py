@@ -59,7 +59,7 @@ def test_the_legal_actions_follow_from_cost_target_and_range():
     }
     ann.mana = 0
     assert use(ann, "Bolt", world.cast[1]).barred(world) == "It takes 1 Mana, and Ann has 0."
-    assert Strike(ann.id, "rat-2").barred(world) == "Rat 2 is 2 squares away."
+    assert Strike(ann.id, "rat-2").barred(world) == "Rat 2 is 2 squares away, and the range is 1 square."
     assert rw.legal_actions(world.cast[1]) == []
 
 

@@ -171,7 +171,7 @@ def test_mixing_ranges():
     world = basic(
         pc("A", Concentration=1), npc("B", "Sword", Swordfight=9, Dodge=9, Willpower_Defense=2, line=999)
     )
-    assert why_not(world, BRAWL) == "B is 5994 ft away."
+    assert why_not(world, BRAWL) == "B is 5994 ft away, and the range is 6 ft."
     assert do(world, Attack("A", "B", "Concentration"), *d(10, 10)).rolls == (12, 12)
     world = basic(pc("A"), npc("B", Concentration=9, Willpower_Defense=9))
     assert do(world, BRAWL, *d(10, 10)).rolls == (10, 10)

@@ -87,7 +87,7 @@ def test_with_no_reactions_only_instinct_defends_and_nobody_hinders():
 def test_an_ability_takes_an_action_and_its_pool_and_deals_damage_points():
     world = fight(who := pc("A", known_abilities=("Scorch",)), other := npc("B", line=3), game=PACK)
     scorch = UseAbility("A", "Scorch", "B")
-    assert why_not(world, scorch) == "B is 18 ft away."
+    assert why_not(world, scorch) == "B is 18 ft away, and the range is 12 ft."
     other.line = 2
     assert do(world, scorch, *d(10), 5).check == (20, 20)
     assert (hurts(other), who.left("Focus")) == (["serious"], 7)

@@ -403,7 +403,7 @@ def test_some_wounds_are_one_grade_worse(key, points):
 def test_a_critical_is_deadly_through_any_armour(key):
     world, _, other = bout(key, target=dummy(item("Kevlar", lets_through=0)), deadly_wounds="on")
     other.line = 2
-    assert why_not(world, Attack("A", "B", key)) == "B is 12 ft away."
+    assert why_not(world, Attack("A", "B", key)) == "B is 12 ft away, and the range is 6 ft."
     other.line = 1
     do(world, Attack("A", "B", key), *d(18, 10))
     assert other.dead

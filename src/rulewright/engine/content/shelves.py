@@ -39,7 +39,7 @@ class Chart(NamedTuple):
     def noun(self) -> str:
         """What one entry is."""
         name = self.path.rpartition(".")[2].replace("_", " ")
-        irregular = {STOCK: "creature", "goods": "item"}
+        irregular = {STOCK: "creature", "goods": "item", "things": "item"}
         return irregular.get(name) or re.sub("(?<=us)es$|s$", "", re.sub("ies$", "y", name))
 
     def entries(self, content: Content) -> Mapping[str, Any]:

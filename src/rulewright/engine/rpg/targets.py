@@ -1,5 +1,6 @@
 """Whom an action is aimed at: who may be chosen, who is by default, and whether they are in range."""
 
+from functools import partial
 from itertools import product, starmap
 from typing import Literal, TypeVar
 
@@ -65,5 +66,6 @@ def out_of_range(who: Character, target: Character, squares: int) -> str | None:
     if target is who:
         return None
     if (away := distance(who, target)) > squares:
-        return f"{target.name} is {in_units(who.world, away)} away."
+        units = partial(in_units, who.world)
+        return f"{target.name} is {units(away)} away, and the range is {units(squares)}."
     return None if can_see(who, target) else f"A wall hides {target.name}."

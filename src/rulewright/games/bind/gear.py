@@ -18,7 +18,7 @@ class Thing(Item, tag="thing", kw_only=True):
     place: Place = "pack"
     count: Count = 1
     weight: Count = 0
-    per: Annotated[int, Meta(title="Bundle of", description="So many share that Weight.", ge=1, le=999)] = 1
+    per: Annotated[int, Meta(title="How many make that Weight", ge=1, le=999)] = 1
     remark: Words = ""
     loosed: Annotated[Count, Meta(title="Shot in this fight")] = 0
     rounds: Annotated[Count, Meta(title="Rounds spent on it")] = 0

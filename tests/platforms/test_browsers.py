@@ -61,7 +61,8 @@ class Player:
         self.until(lambda: self.driver.find_element(By.XPATH, path)).click()
 
     def drag_to_the_left(self, id):
-        """By one square. Her foe is on the square to her right."""
+        """By one square, once the map has come to rest. Her foe is on the square to her right."""
+        self.until(lambda: self.driver.execute_script("return !viewport.gliding"))
         token, foe = (self.find(f"#token-{each} .disc") for each in (id, "goblin-1"))
         middle = "const box = arguments[0].getBoundingClientRect(); return box.x + box.width / 2"
         step = round(self.driver.execute_script(middle, token) - self.driver.execute_script(middle, foe))

@@ -40,6 +40,13 @@ def webkit(program):
             screen.terminate()
 
 
+IS_AT_REST = """
+const [answer] = arguments, where = () => document.getElementById("world").getAttribute("transform");
+const before = where(), nextFrame = () => new Promise((go) => requestAnimationFrame(go));
+nextFrame().then(nextFrame).then(nextFrame).then(() => answer(where() === before));
+"""
+
+
 class Player:
     def __init__(self, driver):
         self.driver = driver
@@ -62,7 +69,7 @@ class Player:
 
     def drag_to_the_left(self, id):
         """By one square, once the map has come to rest. Her foe is on the square to her right."""
-        self.until(lambda: self.driver.execute_script("return !viewport.gliding"))
+        self.until(lambda: self.driver.execute_async_script(IS_AT_REST))
         token, foe = (self.find(f"#token-{each} .disc") for each in (id, "goblin-1"))
         middle = "const box = arguments[0].getBoundingClientRect(); return box.x + box.width / 2"
         step = round(self.driver.execute_script(middle, token) - self.driver.execute_script(middle, foe))

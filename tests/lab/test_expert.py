@@ -117,7 +117,10 @@ def test_the_stages_say_where_the_party_breaks():
         ("goblin runt", 1, 1),
         ("9 ogre", 1, 0),
     ]
-    assert "likeliest to break at 9 ogre" in findings(result).headline
+    found = findings(result)
+    assert found.headline.startswith("0.0% of tries take asha, borin through all 2 fights.")
+    assert "likeliest to break at 9 ogre" in found.headline
+    assert [row[0] for row in found.tables[0].rows] == ["asha, borin", "Their foes", "Draw"]
 
 
 @pytest.mark.parametrize(
@@ -144,6 +147,14 @@ def test_a_fair_number_keeps_the_other_foes_and_says_when_none_will_do():
     result = lab.balance(fight, 0.9, kind="goblin", fights=30, seed=1, workers=1)
     assert (result.nearest.values, result.nearest.fights) == (["0"], 60)
     assert findings(result).headline.startswith("No number of Goblin gives 90%")
+
+
+def test_the_kind_to_vary_may_be_a_plural_and_is_otherwise_the_most_numerous():
+    fight = lab.matchup("bind", ["asha, borin", "soldier, 2 goblins"])
+    one, plural, unnamed = (
+        lab.balance(fight, 0.7, kind=kind, fights=10, seed=1, workers=1) for kind in ("Goblin", "goblins", "")
+    )
+    assert one == plural == unnamed
 
 
 def test_with_the_same_luck_one_characters_rolls_do_not_shift_anothers():

@@ -24,6 +24,7 @@ from rulewright.lab.valuing import Valuation
 Result = Simulation | Solution | Comparison | Sweep | Audit | Valuation | Build | Equilibrium | Recheck
 NEAR_ENOUGH = 0.1
 ALIKE = 0.01
+ALL_FOES = "Their foes"
 CONFIDENCE = "Intervals are at 95%."
 UNTOUCHED = "No difference shows: every fight went the same way. The change may not bear on these fighters."
 
@@ -98,7 +99,23 @@ def _more_tables(result: Simulation) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
+def _against_them_all(result: Simulation) -> Simulation:
+    """In a row of fights, the second side stands for every foe, though it is named after the first."""
+    ours, theirs, *others = result.sides
+    return replace(
+        result,
+        sides=[ours, replace(theirs, name=ALL_FOES), *others],
+        characters=[who for who in result.characters if who.side == ours.name],
+        variations=[
+            replace(tried, side=ALL_FOES) if tried.side == theirs.name else tried
+            for tried in result.variations
+        ],
+    )
+
+
 def _of_a_simulation(result: Simulation) -> Findings:
+    if result.stages:
+        result = _against_them_all(result)
     sides, draws = result.sides, result.draws / result.fights
     rows = [[each.name, _share(each.win_rate, each.interval), each.tactic] for each in sides]
     fighters = [
@@ -127,8 +144,13 @@ def _of_a_simulation(result: Simulation) -> Findings:
             f"{seated[1]:.0%} when last. Half of the fights were played each way."
         )
     shown = [Bar(each.name, each.win_rate, each.interval, index) for index, each in enumerate(sides)]
+    verdict = (
+        f"{sides[0].win_rate:.1%} of tries take {sides[0].name} through all {len(result.stages)} fights."
+        if result.stages
+        else _fairness({side.name: side.win_rate for side in sides}, draws)
+    )
     return Findings(
-        f"{_fairness({side.name: side.win_rate for side in sides}, draws)} {_outlook(result)}".strip(),
+        f"{verdict} {_outlook(result)}".strip(),
         [
             Table("", ["Side", "Wins", "Tactic"], [*rows, ["Draw", _share(draws, result.draw_interval), ""]]),
             Table(
@@ -234,7 +256,8 @@ def _of_a_sweep(result: Sweep) -> Findings:
     note = (
         f"{fights:,} fights each, with seed {result.seed}. At 95%, each is within {widest * 100:.1f} points."
     )
-    note += " Any other foes stay as they are." * bool(nearest)
+    if nearest:
+        note += f" The nearest is from {nearest.fights:,} fresh ones. Any other foes stay as they are."
     head = [*(each.name for each in result.axes), "win_rate", "low", "high", "draw_rate", "rounds", "fights"]
     cells = [
         [*(_cell(value) for value in p.values), p.win_rate, *p.interval, p.draw_rate, p.rounds, p.fights]

@@ -1,6 +1,7 @@
 """The first side's chance to win, as one or two things vary."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -15,7 +16,7 @@ from rulewright.lab.running import Job, Progress, Runner
 from rulewright.lab.sides import listed
 from rulewright.lab.simulating import AnyFight, chosen_seed
 from rulewright.lab.statistics import Interval
-from rulewright.text import loosely
+from rulewright.text import loosely, singulars
 
 USUAL_FIGHTS = 500
 MOST_POINTS = 1000
@@ -28,7 +29,7 @@ class Axis(Value):
 
     @property
     def title(self) -> str:
-        return re.sub(r"^(\d+)\.", r"side \1’s ", self.name)
+        return re.sub(r"\.count$", "’s count", re.sub(r"^(\d+)\.", r"side \1’s ", self.name))
 
     @property
     def is_numeric(self) -> bool:
@@ -123,8 +124,9 @@ def sweep(
 def _varying(fight: Matchup, kind: str) -> tuple[str, Callable[[int], Matchup]]:
     """Those who are there already keep their places. A kind that is not in the fight joins the last side."""
     foes = [troop for troop in fight.troops if troop.side != fight.sides[0]]
-    name = kind or next(troop.kind for troop in foes if troop.side == fight.sides[-1])
-    alike = [troop for troop in foes if loosely(troop.kind) == loosely(name)]
+    kinds = Counter(troop.kind for troop in foes if troop.side == fight.sides[-1] for _ in range(troop.count))
+    name = kind or kinds.most_common(1)[0][0]
+    alike = [troop for troop in foes if loosely(troop.kind) in map(loosely, singulars(name))]
     model = alike[0] if alike else next(listed(fight.rules, name, fight.sides[-1], from_files=False))
 
     def with_so_many(count: int) -> Matchup:
@@ -149,7 +151,7 @@ def balance(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Sweep:
-    """Vary the number of one `kind` of foe, by default the first, to bring the first side near a win rate."""
+    """Vary the number of one `kind` of foe, or of the most numerous, to bring the first side near a rate."""
     base = as_matchup(fight)
     if not 0 < win_rate < 1:
         raise RulewrightError(f"The win rate wanted is between 0 and 1, such as 0.7, not {win_rate}.")

@@ -167,3 +167,11 @@ def test_it_exports_and_comes_back_in(started, tmp_path):
         exported = write_adventure(adventure_of(started, started.host))
         assert bring_in(Sitting(table), exported, tmp_path)["remarks"] == []
         assert outline(Sitting(table)) == outline(Sitting(started))
+
+
+def test_the_lab_takes_the_fights_in_the_order_that_the_pages_tell_them(tmp_path):
+    with new_table(load_game("malleus"), tmp_path) as table:
+        open_starter(table)
+        at = Sitting(table)
+        fights = Screen(table, at.viewer(at.gm), PageState("lab")).fights_as_told()
+    assert [each.name for each in fights] == ["Crake's lookouts", "The ringers rise", "The prioress wakes"]

@@ -221,6 +221,18 @@ class Campaign:
         has_changes = any(self.progress[each.id].changes for each in self.visible_open(seat))
         return has_changes and not is_possible(provisional=False) and is_possible(provisional=True)
 
+    @property
+    def is_in_mid_step(self) -> bool:
+        """Whether something that nobody chose is open, or anything that holds the fight."""
+        return any(
+            each.run.seat is None or (not each.run.secret and "fight" in self.progress[each.id].involved)
+            for each in self.open_actions
+        )
+
+    def tactic_may_act(self, character: str) -> bool:
+        involved = (self.progress[each.id].involved for each in self.open_actions if not each.run.secret)
+        return not (self.is_in_mid_step or any(character in each for each in involved))
+
     def visible_to(self, seat: Seat, *, provisional: bool = True) -> VisibleWorld:
         everything, provisional = key = seat.role == "gm", provisional and bool(self.progress)
         if key not in self._visible:

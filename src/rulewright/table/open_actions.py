@@ -270,14 +270,13 @@ def _resume(tx: Transaction, record: OpenAction) -> None:
 
 def _next_run(tx: Transaction) -> Run | None:
     campaign, world = tx.campaign, tx.world
-    held = [campaign.progress[each.id].involved for each in campaign.open_actions if not each.run.secret]
-    if any(each.run.seat is None for each in campaign.open_actions) or any("fight" in each for each in held):
+    if campaign.is_in_mid_step:
         return None
     if action := next_step(world):
         return fresh_run(tx, text(action), upkeep=True)
     for character in world.fight.acting() if world.fight else ():
         tactic = campaign.tactic_of(character.id)
-        if tactic and not tactic.searches and not any(character.id in involved for involved in held):
+        if tactic and not tactic.searches and campaign.tactic_may_act(character.id):
             action = tactics_choice(campaign, tactic, character)
             return fresh_run(tx, text(action), secret=is_secret(action, campaign))
     return None

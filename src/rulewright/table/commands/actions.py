@@ -238,6 +238,16 @@ def may_cancel(may_rule: bool, seat: str, record: OpenAction) -> bool:
     return may_rule or (record.run.seat == seat and untold)
 
 
+def decide_by_default(tx: Transaction, who: str) -> None:
+    """As `decide_for`, with what the default tactic would choose for that character."""
+    campaign = tx.campaign
+    for wait in campaign.waits(tx.seat):
+        if wait.need.key.who == who and isinstance(wait.need, AnswerNeed):
+            return _supply(tx, wait, None)
+    action = tactics_choice(campaign, campaign.game.tactic(), tx.character(who))
+    return start(tx, Run(text(action), secret=is_secret(action, campaign)))
+
+
 def decide_for(tx: Transaction, decision: Do | Answer) -> None:
     """A tactic's, and so a part of the last move, which undo takes back with it."""
     if isinstance(decision, Do):

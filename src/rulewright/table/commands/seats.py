@@ -63,7 +63,9 @@ class Delegate(Command, tag="delegate"):
         for id in self.characters:
             character = tx.own_character(id)
             tx.character_record(id).tactic = tactic
-            how = f"fights by the {tactic} tactic" if tactic else "is played by hand again"
+            name, _, orders = tactic.partition(", ")
+            how = f"fights by the {name} tactic" if tactic else "is played by hand again"
+            how += f", with orders: {orders}" * bool(orders)
             tx.announce(f"{character.name} {how}.", secret=tx.campaign.runner(id).role == "gm")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.engine import Character, Tactic
+from rulewright.engine.content.links import links_in
 from rulewright.engine.display.forms import Field
 from rulewright.engine.display.wording import in_plain_words
 from rulewright.engine.grid import Map
@@ -104,6 +105,16 @@ class Affairs:
         return (
             sorted(self._table.records.all(Encounter), key=lambda each: each.name) if self.v.may_rule else []
         )
+
+    def fights_as_told(self) -> list[Encounter]:
+        """In the order that the seat's pages first link to them, and then by name."""
+        journal, places = self.v.journal, dict[str, int]()
+        for page in journal.contents.by_id.values():
+            for link in links_in(page.text):
+                if (found := journal.follow(link, page.author)) and found.kind == "encounter":
+                    places.setdefault(found.id, len(places))
+        fights = [encounter for encounter in self.encounters() if encounter.fight]
+        return sorted(fights, key=lambda encounter: places.get(encounter.id, len(places)))
 
     def join_requests(self) -> list[JoinRequest]:
         return (

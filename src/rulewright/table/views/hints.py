@@ -16,6 +16,7 @@ from rulewright.engine.rpg.offers import decision
 from rulewright.engine.rpg.sampled_fights import SampledFight
 from rulewright.engine.rpg.sealed import UNSEEN, Sealed, mix, nearest_foes_place
 from rulewright.engine.rpg.search import MOST_OPTIONS, Weighed, twin_of, weigh
+from rulewright.engine.rpg.tactics import GIVING_UP
 from rulewright.table import commands
 from rulewright.table.campaign import Campaign
 from rulewright.table.open_actions import stored_action
@@ -89,7 +90,9 @@ def _weighed(dilemma: Dilemma, seconds: float) -> Sequence[tuple[Weighed[Any], f
         return monotonic() > began + share * seconds
 
     if not dilemma.action:
-        options = actions_to_weigh(who, decision(world.game.tactic(), who))
+        usual, *others = actions_to_weigh(who, decision(world.game.tactic(), who))
+        # Fleeing for the sake of the free move may be legal, but at a table it is nonsense.
+        options = [usual, *(action for action in others if action.usage() not in GIVING_UP)]
         return [(weighed, None) for weighed in weigh_actions(who, options, rng, EFFORT, is_late)]
     action = stored_action(world.game, dilemma.action)
     tapes = [json.decode(tape, type=Tape) for tape in dilemma.tapes]
@@ -151,6 +154,17 @@ class Decision:
             for who in (*asked, *acting)
             if who and who.is_fighting and viewer.may_run(who)
         ]
+
+    @property
+    def asked(self) -> str | None:
+        """The id of the question, if it is one."""
+        return self._wait.id if self._wait else None
+
+    @property
+    def is_for_the_expert(self) -> bool:
+        """Like any tactic, it answers at once, but acts only when what came before is over."""
+        campaign, id = self._campaign, self.who.id
+        return campaign.is_the_experts(id) and bool(self.asked or campaign.tactic_may_act(id))
 
     def _order(self, need: AnswerNeed) -> list[int]:
         return sorted(range(len(need.options)), key=lambda place: place != need.usual)[:MOST_OPTIONS]

@@ -109,3 +109,20 @@ def test_a_concealed_creatures_figures_are_not_in_the_log(tmp_path):
     assert (hurt.text, hurt.tallies, hurt.dice) == ("Ogre takes wounding damage.", (), ())
     assert hopeless.text == "Ogre’s Force against fate: failure."
     assert at.log(at.gm)[-2].tallies[0].total == 7
+
+
+def test_each_fighters_initiative_die_is_on_their_own_line(tmp_path):
+    at = Sitting(scene_table(GAME, tmp_path, DEMO))
+    rolls = [entry for entry in at.log(at.gm) if entry.text.endswith("rolls for initiative.")]
+    assert [len(entry.dice) for entry in rolls] == [1] * len(DEMO.cast)
+    at.table.close()
+
+
+def test_a_real_die_that_explodes_is_asked_for_again(tmp_path):
+    at = Sitting(scene_table(GAME, tmp_path, DEMO))
+    at.send(at.gm, type="prefer", own_dice=True)
+    at.send(at.gm, type="say", text="/r 1d6!")
+    assert "again" not in at.view(at.gm).questions[0].text
+    at.supply((6,))
+    assert "1d6 again" in at.view(at.gm).questions[0].text
+    at.table.close()

@@ -33,6 +33,16 @@ class DiceNeed(Struct, frozen=True):
     def thrown(self, faces: Sequence[int] = (), total: int | None = None, *, typed: bool) -> Thrown:
         return Thrown(self.key, self.sides, len(self.kept) + self.count, (*self.kept, *faces), total, typed)
 
+    def repeats(self, tape: Tape) -> bool:
+        """Whether such dice have been thrown for the same thing already, as when one explodes."""
+        key = self.key
+        return any(
+            (each.key.who, each.key.why, each.key.about, each.sides)
+            == (key.who, key.why, key.about, self.sides)
+            for each in tape
+            if isinstance(each, Thrown) and each.key.repeat < key.repeat
+        )
+
 
 class AnswerNeed(Struct, frozen=True):
     """A question, worded while the rule stood at it."""
@@ -110,6 +120,9 @@ class Live(Play):
         self._rng = rng or SystemRandom()
         self._keys = Keys()
         self._untold: list[Thrown] = []
+        self._thrown_together: set[Key] = set()
+        self._strays: dict[Key, int] = {}
+        """Dice that stand on someone else's line for now, with its place."""
         self._sealed_past: Tape | None = None
 
     @property
@@ -230,7 +243,7 @@ class Live(Play):
     def each(self, items: Iterable[U], rule: Callable[[U], T]) -> list[T]:
         results: list[T] = []
         needs: list[Need] = []
-        mark = self.world.mark()
+        mark, earlier = self.world.mark(), set(self.used)
         for item in items:
             try:
                 results.append(rule(item))
@@ -240,6 +253,7 @@ class Live(Play):
                 raise RuleFault(
                     "A rule inside `each` changed an entity. Return the result, and apply it after."
                 )
+        self._thrown_together |= self.used.keys() - earlier
         if needs:
             raise Waiting(*needs)
         return results
@@ -247,11 +261,25 @@ class Live(Play):
     def tell(self, event: Event, to: Sequence[Character] | None = None) -> None:
         unseen = self.secret or (event.who is not None and event.who.hidden)
         audience = () if unseen else None if to is None else tuple(each.id for each in to)
-        actor = id_of(event.who)
-        self.lines.append(
-            Line(event.kind, event.text(), actor, tuple(event.tallies()), tuple(self._untold), audience)
-        )
-        self._untold = []
+        actor, tallies = id_of(event.who), tuple(event.tallies())
+        dice, self._untold = tuple(self._untold), []
+        if tallies and not dice:
+            dice = self._take_strays(actor)
+        line = Line(event.kind, event.text(), actor, tallies, dice, audience)
+        together = [each.key for each in dice if each.key in self._thrown_together]
+        if any(key.who == actor for key in together):
+            concerned = {actor, *(each.who for each in tallies)}
+            self._strays |= {key: len(self.lines) for key in together if key.who not in concerned}
+        self.lines.append(line)
+
+    def _take_strays(self, actor: str | None) -> tuple[Thrown, ...]:
+        """When several roll at once and are then told of in turn, each one's dice go on their own line."""
+        taken: list[Thrown] = []
+        for key in [key for key in self._strays if key.who == actor]:
+            line = self.lines[place := self._strays.pop(key)]
+            taken += [each for each in line.dice if each.key == key]
+            self.lines[place] = replace(line, dice=tuple(each for each in line.dice if each.key != key))
+        return tuple(taken)
 
     def tell_loose_dice(self) -> None:
         """Show dice that no event has, so that none is ever rolled unseen."""

@@ -357,7 +357,9 @@ class Viewer:
         if isinstance(need, DiceNeed):
             who = self.world.find(Character, need.key.who)
             other = self.world.find(Character, need.key.about)
-            more, against = " more" * bool(need.kept), f" against {other.name}" if other else ""
+            is_a_repeat = need.repeats(self._campaign.records.get(OpenAction, wait.open).run.tape)
+            more = " more" if need.kept else " again" * is_a_repeat
+            against = f" against {other.name}" if other else ""
             purpose = self.world.game.mechanics.purpose(need.key.why)
             dice_words = f"{need.count}d{need.sides}{more} {purpose}{against}."
             words = f"{who.name}: roll {dice_words}" if who else f"Roll {dice_words}"

@@ -109,6 +109,14 @@ def test_wounds_carry_over_to_the_next_fight_and_a_rest_helps():
     assert chances("rest", "thug", "rest", "2 thug")[0] > three
 
 
+def test_damage_dealt_counts_every_fight_in_a_row():
+    """One blow of one Heart fells each foe, and the hero never misses."""
+    fight = lab.matchup(tiny.game(Sure=6), ["Fencer", "Them: Fencer"], then=["Fencer", "Fencer"])
+    result = lab.simulate(fight, fights=40, seed=1, workers=1)
+    assert result.stages[1].won > 0
+    assert result.characters[0].dealt.mean == pytest.approx(sum(stage.won for stage in result.stages))
+
+
 def test_the_stages_say_where_the_party_breaks():
     result = lab.simulate(
         lab.matchup("bind", ["asha, borin", "goblin runt"], then=["9 ogre"]), fights=20, seed=1, workers=1

@@ -4,7 +4,7 @@ from copy import copy
 
 from msgspec import structs
 
-from rulewright.engine import Action, World
+from rulewright.engine import Action, Character, World
 from rulewright.engine.drivers.sampling import Sample
 from rulewright.engine.grid import Map
 from rulewright.engine.rpg.fights import EndFight
@@ -34,12 +34,16 @@ def take_a_rest(play: Sample) -> None:
         play.run(rest)
 
 
-def bring_on(world: World, foes: World, number: int, side: str) -> None:
+def bring_on(world: World, foes: World, number: int, side: str) -> list[Character]:
     """As one side, on their own map if they have one."""
     party = [who for who in world.cast if not who.is_down]
-    for model in foes.cast:
+    newcomers = [
         world.add(structs.replace(model, id=f"{number}-{model.id}", side=side, place=model.place + 500))
+        for model in foes.cast
+    ]
     if foes.map:
         ground: Map = world.add(copy(foes.map))
         for who in party:
             ground.place(who, ground.entry or (ground.size[0] // 4, ground.size[1] // 2))
+
+    return newcomers

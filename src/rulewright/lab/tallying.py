@@ -47,14 +47,24 @@ class Bout(SampledFight):
         super().__init__(world, rng, tactics=fight.tactic_by_side)
         self.cast = [world.character(who.id) for who in fight.fighters]
         self.used: list[tuple[Any, ...]] = []
-        self.dealt, self.taken = [0] * len(self.cast), [0] * len(self.cast)
+        self.dealt: list[int] = []
+        self.taken: list[int] = []
+        """For each of the cast, and then for the foes of later fights."""
         self.rounds = self.won = 0
         """In all; and how many fights in a row the first side has won."""
         self._fight = fight
         self._read, self._sign = _harm_of(self.cast[0])
-        self._harms = list(map(self._read, self.cast))
-        self._sides = {who.id: who.side for who in self.cast}
+        self._watched: list[Character] = []
+        self._sides: dict[str, str] = {}
         self._pairs: list[Throw] = []
+        self._watch(self.cast)
+
+    def _watch(self, fighters: Sequence[Character]) -> None:
+        self._watched += fighters
+        self.dealt += [0] * len(fighters)
+        self.taken += [0] * len(fighters)
+        self._sides |= {who.id: who.side for who in fighters}
+        self._harms = list(map(self._read, self._watched))
 
     def _throw(self, throw: Throw) -> Any:
         self._pairs.append(throw)
@@ -70,7 +80,7 @@ class Bout(SampledFight):
         if isinstance(action, Act):
             self.used.append(("used", self._sides.get(action.actor), action.usage()))
         super().run(action)
-        harms = list(map(self._read, self.cast))
+        harms = list(map(self._read, self._watched))
         if harms != self._harms:
             for index, (was, now) in enumerate(zip(self._harms, harms, strict=True)):
                 if now != was:
@@ -82,7 +92,7 @@ class Bout(SampledFight):
 
     def _blame(self, action: Action, index: int, harm: int) -> None:
         """Harm is dealt by the foes that its victim rolled with just now, or else by those who acted."""
-        victim, cast = self.cast[index], self.cast
+        victim, cast = self._watched[index], self._watched
         self.taken[index] += harm
         others = [
             throw.against if throw.who is victim else throw.who
@@ -118,7 +128,7 @@ class Bout(SampledFight):
             if later is None:
                 take_a_rest(self)
             else:
-                bring_on(self.world, later, number, fight.sides[1])
+                self._watch(bring_on(self.world, later, number, fight.sides[1]))
                 winner, over = self._play_one()
                 self.won += winner == fight.sides[0]
         return winner, over
@@ -146,7 +156,7 @@ def _count(tally: Tally, bout: Bout, number: int, winner: str | None, over: bool
     tally["won in a row", bout.won] += 1
     tally["rounds",] += bout.rounds
     tally["rounds", 2] += bout.rounds**2
-    for who, dealt, taken in zip(bout.cast, bout.dealt, bout.taken, strict=True):
+    for who, dealt, taken in zip(bout.cast, bout.dealt, bout.taken, strict=False):
         if who.is_down:
             tally["falls", who.id] += 1
             tally["dies", who.id] += _is_lost(who, winner)

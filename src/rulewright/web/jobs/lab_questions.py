@@ -31,6 +31,7 @@ from rulewright.table.views.exports import encounter_of
 
 Line = Annotated[str, Meta(max_length=500)]
 PARTY = "The party"
+AS_THEY_STAND = "Everyone begins as they now stand, wounds and all. The fallen and the retired are left out."
 EXPERT_FIGHTS = 20
 SLOWER = 5
 """The questions that play many cases, or play by search, take this many times fewer fights."""
@@ -171,6 +172,11 @@ def _after(fight: Matchup, form: Form) -> Matchup:
     return reduce(partial(changed, from_files=False), _changes(form), fight).checked()
 
 
+def _simulated(fight: Matchup, result: lab.Simulation) -> Findings:
+    found = findings(result)
+    return replace(found, notes=[AS_THEY_STAND, *found.notes]) if fight.as_at_the_table else found
+
+
 def answer(
     fights: Sequence[tuple[str, Matchup]], form: Form, progress: Progress, so_far: Callable[[Findings], None]
 ) -> Findings:
@@ -192,8 +198,9 @@ def answer(
             return findings(rechecked(pairs, (), _changes(form), **running))
         case "simulate":
             expert = EXPERT_FIGHTS * form.expert
-            result = lab.simulate(fight, expert=expert, so_far=lambda it: so_far(findings(it)), **running)
-            return replace(findings(result), log=lab.narrate(fight, 1, seed=seed))
+            worded = partial(_simulated, fight)
+            result = lab.simulate(fight, expert=expert, so_far=lambda it: so_far(worded(it)), **running)
+            return replace(worded(result), log=lab.narrate(fight, 1, seed=seed))
         case "solve":
             return findings(lab.solve(fight))
         case "compare":

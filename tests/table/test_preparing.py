@@ -1,6 +1,7 @@
 import pytest
 
 from rulewright.errors import RulewrightError
+from rulewright.table.commands.encounters import is_spent
 from rulewright.table.folder.folder import Folder
 from rulewright.table.records import Encounter
 from rulewright.table.refusals import Refusal
@@ -92,3 +93,18 @@ def test_one_folder_has_one_server_and_a_damaged_file_is_named_and_left_alone(tm
         folder.table("broken")
     assert damaged.read_bytes() == b"not a database" * 100
     folder.close()
+
+
+def test_undoing_a_fight_whose_creatures_were_in_place_leaves_the_move_before(at):
+    at.act(at.gm, type="end-fight")
+    made = at.send(at.gm, type="prepare", name="Again", posts=[{"character": "ghoul"}])
+    at.send(at.gm, type="set", character="asha", values={"hp": 3})
+    at.send(at.gm, type="spring", encounter=made["encounter"])
+    assert at.table.world.fight
+    at.send(at.gm, type="undo")
+    assert (at.table.world.fight, at["asha"].hp) == (None, 3)
+
+    at.send(at.gm, type="set", character="ghoul", values={"hp": 0})
+    assert is_spent(at.table, at.table.records.all(Encounter)[0])
+    with pytest.raises(Refusal, match="Everyone in that encounter is down"):
+        at.send(at.gm, type="spring", encounter=made["encounter"])

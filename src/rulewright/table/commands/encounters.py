@@ -39,6 +39,12 @@ def posted(campaign: Campaign, encounter: Encounter) -> list[tuple[Character, Po
     return [(who, post) for who, post in found if who and not who.retired]
 
 
+def is_spent(campaign: Campaign, encounter: Encounter) -> bool:
+    """A fight that brings on nobody new, and whose own creatures are all down or gone."""
+    is_anyone_left = any(not who.is_down for who, _ in posted(campaign, encounter))
+    return encounter.fight and bool(encounter.posts) and not (encounter.troops or is_anyone_left)
+
+
 def posts_on(ground: Map) -> tuple[Post, ...]:
     """Its standing creatures, other than the party's allies."""
     sides = {who.side for who in ground.world.cast if who.pc}
@@ -183,7 +189,7 @@ class Spring(Command, tag="spring"):
     encounter: Id
 
     def run(self, tx: Transaction) -> None:
-        encounter, world = _encounter(tx, self.encounter), tx.world
+        encounter, world, mark = _encounter(tx, self.encounter), tx.world, tx.world.mark()
         with tx.edit("springs an encounter" if encounter.fight else "sets the scene"):
             ground = _in_the_campaign(tx, encounter)
             if ground and ground.hidden:
@@ -200,7 +206,10 @@ class Spring(Command, tag="spring"):
             fight = StartFight(tuple(fighters), stay_hidden=True)
             if reason := invalid(fight, world):
                 raise Refusal(reason)
-            start(tx, Run(text(fight)))
+            # One undo takes back both; but if all were in place already, the fight is a move of its own.
+            start(tx, Run(text(fight), None if world.changes(mark) else tx.seat.id))
+        elif newcomers and all(who.is_down for who in newcomers) and not world.changes(mark):
+            raise Refusal("Everyone in that encounter is down.")
 
     def _bring_on(self, tx: Transaction, encounter: Encounter) -> list[Character]:
         known = [(troop, _already_made(tx, troop)) for troop in encounter.troops]

@@ -9,7 +9,7 @@ from rulewright.engine.grid import Map
 from rulewright.engine.rpg.tactics import all_tactics
 from rulewright.files.house_rules import sample_rule
 from rulewright.lab import Simulation
-from rulewright.table.commands.encounters import map_of_encounter
+from rulewright.table.commands.encounters import is_spent, map_of_encounter
 from rulewright.table.library import own_pack
 from rulewright.table.log import ShownEntry
 from rulewright.table.records import Device, Encounter, JoinRequest
@@ -115,6 +115,9 @@ class Screen(Focus, Affairs):
 
     def map_of(self, encounter: Encounter) -> Map | None:
         return map_of_encounter(self._table, encounter)
+
+    def is_spent(self, encounter: Encounter) -> bool:
+        return is_spent(self._table, encounter)
 
     def square_in_words(self) -> str:
         """Empty in a game that counts in squares."""

@@ -219,3 +219,20 @@ def test_every_option_of_an_archetype_makes_a_sound_character(archetype):
         for option in choice.options:
             plan = GAME.plan(picks | {choice.key: option.value})
             assert [*plan.problems, *plan.character.problems()] == []
+
+
+def test_the_level_form_says_what_the_archetype_adds():
+    note = LevelUp(("A", "B")).note(calm(stock("Dourli", "A"), pc("B")))
+    assert ("+1 Stamina" in note, "+1 Luck" in note, note.endswith("B: nothing.")) == (True, True, True)
+
+
+def test_a_long_rests_dice_are_each_on_their_rollers_line(tmp_path):
+    at = Sitting(scene_table(GAME, tmp_path, GAME.scenes[0]))
+    at.act(at.gm, type="end-fight")
+    heroes = [who.id for who in at.table.world.cast if who.pc]
+    for id in heroes:
+        at.send(at.gm, type="set", character=id, values={"health": 1})
+    after = len(at.log(at.gm))
+    at.act(at.gm, type="long-rest", who=heroes)
+    assert [entry.actor for entry in at.log(at.gm)[after:] if entry.dice] == heroes
+    at.table.close()

@@ -391,7 +391,7 @@ def test_leadership_rerolls_a_friends_morale_once_a_fight():
 def test_lucky_restores_luck_on_a_critical_success():
     world = calm(hero := pc("A", can={"Lucky": 2}, full={"luck": 6}, luck=1))
     do(world, Check("A"), 10, 10)
-    do(world, Check("A"), 12, 12)
+    assert "Lucky restores some of A’s Luck." in do(world, Check("A"), 12, 12).text
     assert hero.luck == 4
 
 

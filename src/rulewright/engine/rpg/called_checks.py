@@ -20,7 +20,7 @@ class NamedCheck(Befalls[Character], tag="named-check"):
     group = "Checks"
 
     check: Tag
-    dc: Annotated[Count, Meta(title="Against", description="0 for the usual.")] = 0
+    dc: Annotated[Count, Meta(title="Against", description="0 is the game’s usual difficulty.")] = 0
 
     def label(self, world: World) -> str:
         return f"Call for {self.check}" + f" against {self.dc}" * bool(self.dc)

@@ -17,6 +17,11 @@ Subject = Annotated[
 ]
 
 
+def listed_for(who: Character, level: int) -> Level:
+    archetype = who.book.archetypes.get(who.archetype)
+    return archetype.levels.get(level, Level()) if archetype else Level()
+
+
 class LevelUp(Decree, tag="level-up"):
     """What the archetype lists for the level is added to whatever the GM enters."""
 
@@ -32,10 +37,17 @@ class LevelUp(Decree, tag="level-up"):
     def label(self, world: World) -> str:
         return "Level up"
 
+    def note(self, world: World) -> str:
+        def in_words(who: Character) -> str:
+            listed = listed_for(who, who.level + 1)
+            adds = [f"+{more} {name.capitalize()}" for name, more in asdict(listed.adds).items() if more]
+            return f"{who.name}: {', '.join([*adds, *listed.gains, *listed.promotions]) or 'nothing'}."
+
+        return " ".join(["From their archetypes:", *map(in_words, self.those(world))])
+
     def befall(self, play: Play, who: Character) -> None:
         who.level = min(99, who.level + 1)
-        archetype = who.book.archetypes.get(who.archetype)
-        listed = archetype.levels.get(who.level, Level()) if archetype else Level()
+        listed = listed_for(who, who.level)
         adds, full = asdict(listed.adds), asdict(who.full)
         adds["stamina"] += self.stamina
         adds["health"] += self.health

@@ -20,7 +20,7 @@ from rulewright.engine import (
     tally,
     total,
 )
-from rulewright.games.malleus.character import Character, Play
+from rulewright.games.malleus.character import Character, Play, pool_title
 from rulewright.games.malleus.rules.modifiers import Kinds, modifiers_for, spend_favours
 from rulewright.games.malleus.rules.wording import in_words
 
@@ -231,5 +231,8 @@ def conclude(play: Play, trial: Trial, roll: Roll) -> Roll:
         mark_success(play, who, trial.ability)
     for ability in who.book.refillers if roll.critical and roll.boon else ():
         if (rank := who.rank(ability.name)) is not None:
-            who.add_dice(ability.critical_refills, rank + 1)
+            pool, before = ability.critical_refills, who.pools()
+            who.add_dice(pool, rank + 1)
+            if who.pools() != before:
+                play.say(who, "{} restores some of {who}’s {}.", ability.name, pool_title(pool))
     return roll

@@ -115,7 +115,7 @@ def test_two_characters_are_made_and_play_a_contest_and_a_fight_with_stacking_st
         throw(phone, "1d8 for damage", 1)
         look(phone, "shimmer-reroll")
         tap(phone, "Reroll it")
-        throw(phone, "1d8 for damage", 5)
+        throw(phone, "1d8 again for damage", 5)
         shows(gm, "Moss takes 7 fire damage.")
 
         tap(phone, "Stand up")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -91,7 +92,8 @@ def until_the_expert_rests(table, choose):
         def look_up(self, _missing):
             return choose
 
-    asyncio.run(Experts(Thinking()).play(table))
+    with ThreadPoolExecutor(1) as elsewhere:  # A browser's driver may have a loop running in this thread.
+        elsewhere.submit(asyncio.run, Experts(Thinking()).play(table)).result()
     return faced
 
 

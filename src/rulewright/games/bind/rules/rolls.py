@@ -150,7 +150,7 @@ class TieFails(YesOrNo):
     what: str
 
     def text(self) -> str:
-        return f"{self.roller.name} ties the roll for {self.what}. The book leaves that to the GM."
+        return f"{self.roller.name} ties the roll for {self.what}. What comes of it?"
 
 
 def succeeds(play: Play, who: Character, margin: int, what: str) -> bool:

@@ -45,5 +45,4 @@ def bring_on(world: World, foes: World, number: int, side: str) -> list[Characte
         ground: Map = world.add(copy(foes.map))
         for who in party:
             ground.place(who, ground.entry or (ground.size[0] // 4, ground.size[1] // 2))
-
     return newcomers

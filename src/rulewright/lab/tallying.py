@@ -156,7 +156,8 @@ def _count(tally: Tally, bout: Bout, number: int, winner: str | None, over: bool
     tally["won in a row", bout.won] += 1
     tally["rounds",] += bout.rounds
     tally["rounds", 2] += bout.rounds**2
-    for who, dealt, taken in zip(bout.cast, bout.dealt, bout.taken, strict=False):
+    listed = len(bout.cast)
+    for who, dealt, taken in zip(bout.cast, bout.dealt[:listed], bout.taken[:listed], strict=True):
         if who.is_down:
             tally["falls", who.id] += 1
             tally["dies", who.id] += _is_lost(who, winner)
